@@ -1,0 +1,39 @@
+# The static and shared libraries, from one set of objects.
+include(${CMAKE_CURRENT_LIST_DIR}/Backends.cmake)
+blockbloom_require(xxhash HEADER xxhash.h DEBIAN libxxhash-dev BREW xxhash)
+blockbloom_require(simde HEADER simde/x86/sse2.h DEBIAN libsimde-dev BREW simde)
+
+set(library_objects)
+function(blockbloom_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PRIVATE include src)
+  target_link_libraries(${name} PRIVATE blockbloom_dep_xxhash blockbloom_dep_simde)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  # Whatever the parent project's build type, it links the code that was measured.
+  target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-semantic-interposition)
+  set(library_objects ${library_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+endfunction()
+
+# A layout's file is compiled once for its model, and once a backend for its kernels.
+file(GLOB layouts CONFIGURE_DEPENDS src/layouts/*.c)
+blockbloom_objects(blockbloom_core ${layouts}
+  src/batch.c src/bits.c src/dispatch.c src/estimate.c src/file.c src/filter.c src/format.c
+  src/keys.c src/layout.c src/model.c src/pages.c src/sizing.c src/status.c)
+foreach(backend IN LISTS backends)
+  blockbloom_objects(blockbloom_${backend} ${layouts} src/bulk.c)
+  target_compile_options(blockbloom_${backend} PRIVATE ${backend_flags_${backend}})
+  target_compile_definitions(blockbloom_${backend} PRIVATE
+    BB_BACKEND=${backend} BB_BACKEND_HEADER="${backend}.h")
+endforeach()
+
+add_library(blockbloom STATIC ${library_objects})
+add_library(blockbloom_shared SHARED ${library_objects})
+set_target_properties(blockbloom_shared PROPERTIES OUTPUT_NAME blockbloom EXPORT_NAME shared
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+foreach(library blockbloom blockbloom_shared)
+  target_include_directories(${library} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE m)
+endforeach()
+add_library(blockbloom::blockbloom ALIAS blockbloom)
+add_library(blockbloom::shared ALIAS blockbloom_shared)

@@ -1,0 +1,18 @@
+# Finds a C dependency as the target blockbloom_dep_<name>, or stops and names its package.
+function(blockbloom_require name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;LIBRARY;DEBIAN;BREW" "")
+  string(TOUPPER ${name} upper)
+  find_path(${upper}_INCLUDE_DIR ${arg_HEADER})
+  if(arg_LIBRARY)
+    find_library(${upper}_LIBRARY ${arg_LIBRARY})
+  endif()
+  if(NOT ${upper}_INCLUDE_DIR OR (arg_LIBRARY AND NOT ${upper}_LIBRARY))
+    message(FATAL_ERROR
+      "${name} was not found. Install ${arg_DEBIAN} (Debian, Ubuntu) or ${arg_BREW} (Homebrew).")
+  endif()
+  add_library(blockbloom_dep_${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(blockbloom_dep_${name} INTERFACE ${${upper}_INCLUDE_DIR})
+  if(arg_LIBRARY)
+    target_link_libraries(blockbloom_dep_${name} INTERFACE ${${upper}_LIBRARY})
+  endif()
+endfunction()

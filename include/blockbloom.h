@@ -1,0 +1,267 @@
+/* blockbloom: Bloom filters that answer from one cache line.
+ *
+ * The library never prints, exits or aborts. A function that returns a bb_status leaves its
+ * filter untouched on failure. Pointers must be valid unless a contract allows NULL; a buffer of
+ * length zero may always be NULL.
+ *
+ * Threads: functions that take a `const bb_filter *` may run together. A function that writes
+ * needs the filter to itself, except as bb_options.concurrent and bb_insert_shard describe. */
+#ifndef BLOCKBLOOM_H
+#define BLOCKBLOOM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BB_VERSION "0.1.0"
+#define BB_API __attribute__((visibility("default")))
+
+#define BB_MAX_K 64
+#define BB_MAX_SIZE_BYTES (UINT64_C(1) << 40)
+/* Sizing refuses a rate that would cost more: storing the hashes would be far smaller. */
+#define BB_MAX_BITS_PER_KEY 512
+
+typedef enum bb_status {
+    BB_OK = 0,
+    BB_ERROR_ARGUMENT,
+    BB_ERROR_NO_SIZE,
+    BB_ERROR_RATE,
+    BB_ERROR_LAYOUT,
+    BB_ERROR_K,
+    BB_ERROR_SEED,
+    BB_ERROR_TOO_LARGE,
+    BB_ERROR_UNREACHABLE,
+    BB_ERROR_ARROW_SIZE,
+    BB_ERROR_BACKEND,
+    BB_ERROR_MEMORY,
+    BB_ERROR_MISMATCH,
+    BB_ERROR_READ_ONLY,
+    BB_ERROR_BUFFER,
+    BB_ERROR_IO, /* errno holds the cause */
+    BB_ERROR_NOT_A_FILTER,
+    BB_ERROR_TRUNCATED,
+    BB_ERROR_CORRUPT,
+    BB_ERROR_VERSION
+} bb_status;
+
+/* A static sentence that names the cause. Never NULL. */
+BB_API const char *bb_status_message(bb_status status);
+
+/* Files store these numbers. They run from 1 without gaps. */
+typedef enum bb_layout {
+    BB_LAYOUT_AUTO = 0,       /* the fastest that needs at most 1.25x the memory of classic */
+    BB_LAYOUT_CLASSIC = 1,    /* k bits anywhere in the array */
+    BB_LAYOUT_BLOCKED = 2,    /* k bits anywhere in one 512-bit line */
+    BB_LAYOUT_SECTORIZED = 3, /* one bit in each sector of a 512-bit line; k is 4, 8 or 16 */
+    BB_LAYOUT_PARQUET = 4,    /* Parquet's split-block filter; k is 8 */
+    BB_LAYOUT_REGISTER = 5    /* k bits anywhere in one 64-bit word */
+} bb_layout;
+
+/* "classic", "blocked", ...; NULL for BB_LAYOUT_AUTO and past the last layout. */
+BB_API const char *bb_layout_name(bb_layout layout);
+
+/* The backends that this CPU can run, fastest first; NULL past the last. */
+BB_API const char *bb_backend_name(unsigned index);
+
+/* ---- Sizing ---- */
+
+/* Give capacity and fpr, or size_bytes. Any other field left zero takes its default. */
+typedef struct bb_options {
+    uint64_t capacity;   /* distinct keys; with size_bytes, selects the best k for that density */
+    double fpr;          /* the highest expected false-positive rate at capacity, in (0, 1) */
+    uint64_t size_bytes; /* rounded up to whole blocks */
+    bb_layout layout;
+    unsigned k;    /* bits a key sets, up to BB_MAX_K */
+    uint64_t seed; /* must be 0 for parquet, whose specification fixes it */
+    /* Inserts, lookups and merges are lock-free and may run from any thread, also beside
+     * functions that only read. A lookup finds every key whose insert happened before it. */
+    bool concurrent;
+    bool arrow_sizes;    /* a size that Arrow C++ reads: a power of two, up to 128 MiB */
+    bool small_pages;    /* refuse the huge pages that filters of 2 MiB and more ask for */
+    const char *backend; /* default: $BLOCKBLOOM_BACKEND, or else the fastest */
+} bb_options;
+
+typedef struct bb_plan {
+    bb_layout layout;
+    unsigned k;
+    uint64_t size_bytes;
+    double fpr; /* expected at capacity; 0 when the options give no capacity */
+} bb_plan;
+
+/* What bb_create would build, without allocating. */
+BB_API bb_status bb_plan_filter(const bb_options *options, bb_plan *plan);
+
+/* The expected rate of such a filter holding `keys` distinct keys; NaN if none can exist. */
+BB_API double bb_predict_fpr(bb_layout layout, unsigned k, uint64_t size_bytes, uint64_t keys);
+
+/* ---- Lifetime ---- */
+
+typedef struct bb_filter bb_filter;
+
+/* This and every other function that makes a filter sets *out to NULL on failure. */
+BB_API bb_status bb_create(const bb_options *options, bb_filter **out);
+
+/* Copies a raw bit array, such as a Parquet bitset. The options must give the layout, and the k
+ * and seed that wrote it; their sizing fields are ignored. */
+BB_API bb_status bb_create_from_bits(const bb_options *options, const void *bits, size_t size,
+                                     bb_filter **out);
+
+/* A writable copy with the same options. */
+BB_API bb_status bb_copy(const bb_filter *filter, bb_filter **out);
+
+/* Accepts NULL and views. */
+BB_API void bb_destroy(const bb_filter *filter);
+
+/* Switches bb_options.concurrent, for example after bb_load. Needs the filter to itself. */
+BB_API bb_status bb_set_concurrent(bb_filter *filter, bool concurrent);
+
+/* ---- One key a call ----
+ * A key is found by the form that inserted it: the integer 7 and its eight bytes are different
+ * keys. A _hash function takes the caller's own 64-bit hash and remixes it, so weak hashes are
+ * safe, except in parquet, which uses it as it is. Inserts fail only on a read-only view. */
+
+BB_API bb_status bb_insert(bb_filter *filter, const void *data, size_t len);
+BB_API bb_status bb_insert_u64(bb_filter *filter, uint64_t key);
+BB_API bb_status bb_insert_hash(bb_filter *filter, uint64_t hash);
+
+BB_API bool bb_may_contain(const bb_filter *filter, const void *data, size_t len);
+BB_API bool bb_may_contain_u64(const bb_filter *filter, uint64_t key);
+BB_API bool bb_may_contain_hash(const bb_filter *filter, uint64_t hash);
+
+/* Inserts, and sets *was_new if the key had a bit that was not yet set. A false positive makes a
+ * new key look old. When threads race to insert one key, at least one is told that it was new
+ * (false positives apart) and several may be; a call that starts after another returned is not. */
+BB_API bb_status bb_insert_new(bb_filter *filter, const void *data, size_t len, bool *was_new);
+BB_API bb_status bb_insert_new_u64(bb_filter *filter, uint64_t key, bool *was_new);
+BB_API bb_status bb_insert_new_hash(bb_filter *filter, uint64_t hash, bool *was_new);
+
+/* The hash under which this filter knows a byte string: hash once, then probe every filter of
+ * the same layout and seed with bb_may_contain_hash. */
+BB_API uint64_t bb_hash(const bb_filter *filter, const void *data, size_t len);
+
+/* ---- Batches ----
+ * A batch gives the bits and answers of one call a key, in order, and never allocates.
+ * A bitmap has (count + 7) / 8 bytes, with key i in bit i % 8 of byte i / 8, as in Arrow; spare
+ * bits are cleared. Outputs must not overlap the keys. */
+
+BB_API bb_status bb_insert_u64_batch(bb_filter *filter, const uint64_t *keys, size_t count);
+
+/* Returns the number of keys that may be present. */
+BB_API size_t bb_may_contain_u64_batch(const bb_filter *filter, const uint64_t *keys, size_t count,
+                                       uint8_t *bitmap);
+
+typedef struct bb_bytes {
+    const void *data;
+    size_t len;
+} bb_bytes;
+
+typedef enum bb_key_type {
+    BB_KEYS_U64,
+    BB_KEYS_HASHES,
+    BB_KEYS_BYTES,
+    BB_KEYS_ARROW,
+    BB_KEYS_ARROW_LARGE
+} bb_key_type;
+
+/* Borrowed keys of any type. Make one with the functions below. */
+typedef struct bb_keys {
+    bb_key_type type;
+    size_t count;
+    const void *items; /* the integers, the bb_bytes, or Arrow's count + 1 ascending offsets */
+    const void *arrow_data;
+} bb_keys;
+
+static inline bb_keys bb_keys_u64(const uint64_t *keys, size_t count) {
+    bb_keys batch = {BB_KEYS_U64, count, keys, NULL};
+    return batch;
+}
+
+static inline bb_keys bb_keys_hashes(const uint64_t *hashes, size_t count) {
+    bb_keys batch = {BB_KEYS_HASHES, count, hashes, NULL};
+    return batch;
+}
+
+static inline bb_keys bb_keys_bytes(const bb_bytes *strings, size_t count) {
+    bb_keys batch = {BB_KEYS_BYTES, count, strings, NULL};
+    return batch;
+}
+
+static inline bb_keys bb_keys_arrow(const int32_t *offsets, const void *data, size_t count) {
+    bb_keys batch = {BB_KEYS_ARROW, count, offsets, data};
+    return batch;
+}
+
+static inline bb_keys bb_keys_arrow_large(const int64_t *offsets, const void *data, size_t count) {
+    bb_keys batch = {BB_KEYS_ARROW_LARGE, count, offsets, data};
+    return batch;
+}
+
+BB_API bb_status bb_insert_batch(bb_filter *filter, bb_keys keys);
+
+/* Marks the new keys in `bitmap` and counts them in *new_count, which may be NULL. */
+BB_API bb_status bb_insert_new_batch(bb_filter *filter, bb_keys keys, uint8_t *bitmap,
+                                     size_t *new_count);
+
+/* Returns the number of keys that may be present. */
+BB_API size_t bb_may_contain_batch(const bb_filter *filter, bb_keys keys, uint8_t *bitmap);
+
+/* Writes the ascending positions of the keys that may be present, and returns their number.
+ * `positions` needs room for keys.count; entries past the returned number are unspecified. */
+BB_API size_t bb_select_batch(const bb_filter *filter, bb_keys keys, uint64_t *positions);
+
+/* Sets only those bits of the keys that fall in part `shard` of `shards` equal parts of the
+ * filter. Threads that each take one shard may run together without atomics. The keys are
+ * inserted once every shard has been given all of them. */
+BB_API bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigned shard, unsigned shards);
+
+/* ---- Whole filters ---- */
+
+/* Adds the keys of `source`, which must have the same layout, k, size and seed. */
+BB_API bb_status bb_merge(bb_filter *destination, const bb_filter *source);
+
+/* Needs the filter to itself, even a concurrent one. */
+BB_API bb_status bb_clear(bb_filter *filter);
+
+/* The bit array, valid until bb_destroy: bit i is bit i % 8 of byte i / 8. */
+BB_API const void *bb_data(const bb_filter *filter);
+BB_API size_t bb_size_bytes(const bb_filter *filter);
+
+/* Options that create an empty filter which merges with this one. `backend` is the one in use. */
+BB_API bb_options bb_options_of(const bb_filter *filter);
+
+typedef struct bb_stats {
+    double fill; /* the fraction of bits that are set */
+    double keys; /* the estimated number of distinct keys; infinite when every bit is set */
+    double fpr;  /* the chance that an absent key passes these very bits */
+} bb_stats;
+
+/* Reads the whole bit array. */
+BB_API bb_stats bb_estimate(const bb_filter *filter);
+
+/* ---- Storage ----
+ * Files and buffers hold the same checksummed format, which every backend and every later
+ * release reads. A loaded filter is not concurrent until bb_set_concurrent. */
+
+/* Replaces the file atomically: after any failure or crash, the old one is whole. */
+BB_API bb_status bb_save(const bb_filter *filter, const char *path);
+BB_API bb_status bb_load(const char *path, bb_filter **out);
+
+BB_API size_t bb_serialized_size(const bb_filter *filter);
+BB_API bb_status bb_serialize(const bb_filter *filter, void *buffer, size_t size);
+
+/* The buffer may be longer than the filter in it. */
+BB_API bb_status bb_deserialize(const void *buffer, size_t size, bb_filter **out);
+
+/* Verifies the checksum, then looks keys up in place. The buffer must stay unchanged until
+ * bb_destroy. Any alignment works; 64 bytes, as a mapped file has, is the fastest. */
+BB_API bb_status bb_view(const void *buffer, size_t size, const bb_filter **out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

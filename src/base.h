@@ -1,0 +1,54 @@
+/* What every part of the library assumes of the compiler and the machine. */
+#ifndef BB_BASE_H
+#define BB_BASE_H
+
+#include "blockbloom.h"
+
+#include <string.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_POINTER__ != 8
+#error "blockbloom needs a 64-bit little-endian target"
+#endif
+
+#define BB_INLINE static inline __attribute__((always_inline, unused))
+#define BB_UNROLL _Pragma("GCC unroll 16")
+#define BB_JOIN_TOKENS(a, b) a##_##b
+#define BB_JOIN(a, b) BB_JOIN_TOKENS(a, b)
+#define BB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#define BB_EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+enum { BB_LINE_BYTES = 64 };
+
+BB_INLINE uint64_t bb_min(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+/* Views may sit at any address. */
+BB_INLINE uint64_t bb_load_word(const uint8_t *from) {
+    uint64_t word;
+    memcpy(&word, from, sizeof word);
+    return word;
+}
+
+BB_INLINE void bb_or_word(uint8_t *to, uint64_t mask) {
+    uint64_t word = bb_load_word(to) | mask;
+    memcpy(to, &word, sizeof word);
+}
+
+/* The bits carry no other data with them, so relaxed order is enough. */
+BB_INLINE uint64_t bb_load_shared(const uint8_t *from) {
+    return __atomic_load_n((const uint64_t *)(const void *)from, __ATOMIC_RELAXED);
+}
+
+/* Returns the bits that were missing. A locked write costs many loads, so it is skipped if it can
+ * change nothing. */
+BB_INLINE uint64_t bb_or_shared(void *to, uint64_t mask) {
+    uint64_t missing = mask & ~bb_load_shared(to);
+    if (missing) {
+        __atomic_fetch_or((uint64_t *)to, mask, __ATOMIC_RELAXED);
+    }
+    return missing;
+}
+
+#endif

@@ -1,0 +1,94 @@
+/* Turns each form of key into the 64-bit word that the kernels take, and the one-key calls. */
+#include "keys.h"
+#include "xxh.h"
+
+/* Flattened, or the call costs as much as hashing a short key. */
+__attribute__((flatten)) static uint64_t hash_parquet(const void *data, size_t len) {
+    return XXH64(data, len, 0);
+}
+
+BB_INLINE uint64_t hash_bytes(bool parquet, uint64_t seed, const void *data, size_t len) {
+    return parquet ? hash_parquet(data, len) : XXH3_64bits_withSeed(data, len, seed);
+}
+
+BB_INLINE bb_bytes string_at(const bb_keys *keys, bb_key_type type, size_t i) {
+    if (type == BB_KEYS_BYTES) {
+        return ((const bb_bytes *)keys->items)[i];
+    }
+    const int32_t *narrow = keys->items;
+    const int64_t *wide = keys->items;
+    int64_t start = type == BB_KEYS_ARROW ? narrow[i] : wide[i];
+    int64_t end = type == BB_KEYS_ARROW ? narrow[i + 1] : wide[i + 1];
+    return (bb_bytes){(const char *)keys->arrow_data + start, (size_t)(end - start)};
+}
+
+BB_INLINE void hash_each(bool parquet, uint64_t seed, const bb_keys *keys, size_t first,
+                         size_t count, uint64_t *restrict hashes) {
+    for (size_t i = 0; i < count; i++) {
+        bb_bytes string = string_at(keys, keys->type, first + i);
+        hashes[i] = hash_bytes(parquet, seed, string.data, string.len);
+    }
+}
+
+__attribute__((flatten)) void bb_hash_strings(const bb_filter *filter, const bb_keys *keys,
+                                              size_t first, size_t count, uint64_t *hashes) {
+    /* Arrow leaves the data out when every string is empty. */
+    bb_keys strings = *keys;
+    strings.arrow_data = keys->arrow_data ? keys->arrow_data : "";
+    if (filter->spec->parquet_hash) {
+        hash_each(true, 0, &strings, first, count, hashes);
+    } else if (filter->seed == 0) { /* XXH3's constants fold */
+        hash_each(false, 0, &strings, first, count, hashes);
+    } else {
+        hash_each(false, filter->seed, &strings, first, count, hashes);
+    }
+}
+
+__attribute__((flatten)) uint64_t bb_hash(const bb_filter *filter, const void *data, size_t len) {
+    return hash_bytes(filter->spec->parquet_hash, filter->seed, data, len);
+}
+
+bb_status bb_insert_u64(bb_filter *filter, uint64_t key) {
+    return filter->kernels.integer.mark(filter, key);
+}
+
+bb_status bb_insert_hash(bb_filter *filter, uint64_t hash) {
+    return filter->kernels.hash.mark(filter, hash);
+}
+
+bb_status bb_insert(bb_filter *filter, const void *data, size_t len) {
+    return bb_insert_hash(filter, bb_hash(filter, data, len));
+}
+
+bool bb_may_contain_u64(const bb_filter *filter, uint64_t key) {
+    return filter->kernels.integer.test(filter, key);
+}
+
+bool bb_may_contain_hash(const bb_filter *filter, uint64_t hash) {
+    return filter->kernels.hash.test(filter, hash);
+}
+
+bool bb_may_contain(const bb_filter *filter, const void *data, size_t len) {
+    return bb_may_contain_hash(filter, bb_hash(filter, data, len));
+}
+
+static bb_status insert_new(bb_filter *filter, const bb_key_kernels *kernels, uint64_t key,
+                            bool *was_new) {
+    if (filter->read_only) {
+        return BB_ERROR_READ_ONLY;
+    }
+    *was_new = kernels->mark_new(filter, key);
+    return BB_OK;
+}
+
+bb_status bb_insert_new_u64(bb_filter *filter, uint64_t key, bool *was_new) {
+    return insert_new(filter, &filter->kernels.integer, key, was_new);
+}
+
+bb_status bb_insert_new_hash(bb_filter *filter, uint64_t hash, bool *was_new) {
+    return insert_new(filter, &filter->kernels.hash, hash, was_new);
+}
+
+bb_status bb_insert_new(bb_filter *filter, const void *data, size_t len, bool *was_new) {
+    return bb_insert_new_hash(filter, bb_hash(filter, data, len), was_new);
+}

@@ -1,0 +1,50 @@
+/* Memory for bit arrays. The page-size advice is the library's only call outside POSIX. */
+#include "pages.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE ((size_t)2 << 20)
+
+static size_t round_up(size_t size, size_t unit) {
+    return (size + unit - 1) / unit * unit;
+}
+
+static void advise_pages(void *start, size_t size, bool small_pages) {
+#ifdef MADV_HUGEPAGE
+    /* Only advice: a kernel without huge pages refuses it, and the filter still works. */
+    (void)madvise(start, size, small_pages ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
+#else
+    (void)start, (void)size, (void)small_pages;
+#endif
+}
+
+uint8_t *bb_allocate_bits(size_t size, bool small_pages) {
+    if (size < HUGE_PAGE) {
+        uint8_t *bits = aligned_alloc(BB_LINE_BYTES, round_up(size, BB_LINE_BYTES));
+        return bits ? memset(bits, 0, size) : NULL;
+    }
+    /* Trimmed to start on a huge page and end on a small one, so nothing is wasted. */
+    size_t kept = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
+    uint8_t *mapping =
+        mmap(NULL, kept + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) {
+        return NULL;
+    }
+    size_t head = -(uintptr_t)mapping % HUGE_PAGE;
+    if (head) {
+        munmap(mapping, head);
+    }
+    munmap(mapping + head + kept, HUGE_PAGE - head);
+    advise_pages(mapping + head, kept, small_pages);
+    return mapping + head;
+}
+
+void bb_free_bits(uint8_t *bits, size_t size) {
+    if (size < HUGE_PAGE) {
+        free(bits);
+    } else {
+        munmap(bits, size);
+    }
+}

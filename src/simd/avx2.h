@@ -1,0 +1,107 @@
+/* AVX2: a line is two registers, and a byte shuffle reaches a quarter of it. See simd.h. */
+#ifndef BB_SIMD_AVX2_H
+#define BB_SIMD_AVX2_H
+
+#include "x86.h"
+
+#define FOR_EACH_LANE(i) VECTOR_LOOP(i)
+
+BB_INLINE __m256i each_word(uint64_t word) {
+    return _mm256_set1_epi64x((long long)word);
+}
+
+BB_INLINE __m256i bit_masks(__m256i bits) {
+    return _mm256_shuffle_epi8(each_word(BIT_OF_EACH_BYTE), bits);
+}
+
+/* A shift by NO_BIT or more gives 0. */
+BB_INLINE __m256i pattern_mask(uint64_t pattern, unsigned half) {
+    __m128i four = _mm_cvtsi32_si128((int)(uint32_t)(pattern >> 32 * half));
+    return _mm256_sllv_epi64(each_word(1), _mm256_cvtepu8_epi64(four));
+}
+
+BB_INLINE bool line_has_pattern(const uint8_t *line, uint64_t pattern) {
+    __m256i missing =
+        _mm256_or_si256(_mm256_andnot_si256(load_256(line), pattern_mask(pattern, 0)),
+                        _mm256_andnot_si256(load_256(line + 32), pattern_mask(pattern, 1)));
+    return _mm256_testz_si256(missing, missing);
+}
+
+BB_INLINE void line_set_pattern(uint8_t *line, uint64_t pattern) {
+    or_256(line, pattern_mask(pattern, 0));
+    or_256(line + 32, pattern_mask(pattern, 1));
+}
+
+/* Four keys' patterns. Each quarter of a line holds two of its words, so each key needs only 16
+ * bits of a shuffle's half, and one index vector serves all four. */
+BB_INLINE __m256i missing_of_patterns(const uint8_t *base, const uint64_t *offsets,
+                                      const uint64_t *patterns) {
+    const __m256i by_quarter = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
+    __m256i numbers =
+        _mm256_permute4x64_epi64(_mm256_shuffle_epi8(load_256(patterns), by_quarter), 0xd8);
+    __m256i bytes =
+        _mm256_or_si256(_mm256_and_si256(_mm256_srli_epi16(numbers, 3), _mm256_set1_epi8(7)),
+                        _mm256_set1_epi16(0x0800));
+    __m256i picked[4];
+    BB_UNROLL
+    for (unsigned i = 0; i < 4; i++) {
+        const uint8_t *line = base + offsets[i];
+        picked[i] = _mm256_blend_epi16(_mm256_shuffle_epi8(load_256(line), bytes),
+                                       _mm256_shuffle_epi8(load_256(line + 32), bytes), 0xaa);
+    }
+    __m256i all = _mm256_blend_epi32(_mm256_blend_epi32(picked[0], picked[1], 0x22),
+                                     _mm256_blend_epi32(picked[2], picked[3], 0x88), 0xcc);
+    /* The shuffle ignores bits 4 to 6 of a number, and the table repeats for bit 3. */
+    return _mm256_andnot_si256(all, bit_masks(numbers));
+}
+
+#define group_has_pattern group_has_pattern
+BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
+                                     const uint64_t *patterns) {
+    return zero_in_both_halves(missing_of_patterns(base, offsets, patterns),
+                               missing_of_patterns(base, offsets + 4, patterns + 4));
+}
+
+/* Two keys' bytes: in the low half as if each lay in an even quarter, in the high half an odd. */
+BB_INLINE __m256i pick_candidates(const uint8_t *first, const uint8_t *second, __m128i bytes) {
+    __m256i index = _mm256_broadcastsi128_si256(bytes);
+    __m256i halves[2];
+    BB_UNROLL
+    for (size_t half = 0; half < 2; half++) {
+        halves[half] =
+            _mm256_blend_epi32(_mm256_shuffle_epi8(load_256(first + 32 * half), index),
+                               _mm256_shuffle_epi8(load_256(second + 32 * half), index), 0xcc);
+    }
+    return _mm256_blendv_epi8(halves[0], halves[1], _mm256_slli_epi16(index, 2));
+}
+
+BB_INLINE bool line_has_bits(const uint8_t *line, uint64_t bytes, uint64_t bits) {
+    __m256i candidates = pick_candidates(line, line, from_word(bytes));
+    return picked_have_bits(_mm_blendv_epi8(_mm256_castsi256_si128(candidates),
+                                            _mm256_extracti128_si256(candidates, 1),
+                                            _mm_slli_epi16(from_word(bytes), 3)),
+                            bits);
+}
+
+#define group_has_bits group_has_bits
+BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
+                                  const uint64_t *bytes, const uint64_t *bits) {
+    unsigned answers = 0;
+    BB_UNROLL
+    for (unsigned i = 0; i < GROUP; i += 4) {
+        __m256i low = pick_candidates(base + offsets[i], base + offsets[i + 1],
+                                      _mm_loadu_si128((const void *)(bytes + i)));
+        __m256i high = pick_candidates(base + offsets[i + 2], base + offsets[i + 3],
+                                       _mm_loadu_si128((const void *)(bytes + i + 2)));
+        __m256i picked = _mm256_blendv_epi8(_mm256_permute2x128_si256(low, high, 0x20),
+                                            _mm256_permute2x128_si256(low, high, 0x31),
+                                            _mm256_slli_epi16(load_256(bytes + i), 3));
+        __m256i missing = _mm256_andnot_si256(picked, bit_masks(load_256(bits + i)));
+        __m256i present = _mm256_cmpeq_epi64(missing, _mm256_setzero_si256());
+        answers |= (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(present)) << i;
+    }
+    return answers;
+}
+
+#endif

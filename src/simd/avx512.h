@@ -1,0 +1,161 @@
+/* AVX-512 with VBMI, IFMA and GFNI: a line is one register, and so is a group. See simd.h. */
+#ifndef BB_SIMD_AVX512_H
+#define BB_SIMD_AVX512_H
+
+#include "x86.h"
+
+#define FOR_EACH_LANE(i) VECTOR_LOOP(i)
+
+BB_INLINE __m512i load_512(const void *from) {
+    return _mm512_loadu_si512(from);
+}
+
+BB_INLINE void or_512(void *to, __m512i mask) {
+    _mm512_storeu_si512(to, _mm512_or_si512(load_512(to), mask));
+}
+
+BB_INLINE __m512i each_word(uint64_t word) {
+    return _mm512_set1_epi64((long long)word);
+}
+
+/* 1 << (number % 8) in each byte, or 0 for NO_BIT. */
+BB_INLINE __m512i bit_masks(__m512i numbers) {
+    return _mm512_shuffle_epi8(each_word(BIT_OF_EACH_BYTE), numbers);
+}
+
+#define group_offsets group_offsets
+BB_INLINE void group_offsets(const uint64_t *hashes, uint64_t size, uint64_t block_bytes,
+                             uint64_t *offsets) {
+    __m512i address = _mm512_srli_epi64(load_512(hashes), 64 - BB_ADDRESS_BITS);
+    __m512i scaled = _mm512_madd52hi_epu64(_mm512_setzero_si512(), address, each_word(size));
+    _mm512_storeu_si512(offsets, _mm512_and_si512(scaled, each_word(-block_bytes)));
+}
+
+#define group_in_range group_in_range
+BB_INLINE unsigned group_in_range(const uint64_t *offsets, uint64_t start, uint64_t size) {
+    return _mm512_cmplt_epu64_mask(_mm512_sub_epi64(load_512(offsets), each_word(start)),
+                                   each_word(size));
+}
+
+/* A shift by NO_BIT or more gives 0. */
+BB_INLINE __m512i pattern_mask(uint64_t pattern) {
+    return _mm512_sllv_epi64(each_word(1), _mm512_cvtepu8_epi64(from_word(pattern)));
+}
+
+BB_INLINE bool line_has_pattern(const uint8_t *line, uint64_t pattern) {
+    __m512i missing = _mm512_andnot_si512(load_512(line), pattern_mask(pattern));
+    return _mm512_test_epi32_mask(missing, missing) == 0;
+}
+
+BB_INLINE void line_set_pattern(uint8_t *line, uint64_t pattern) {
+    or_512(line, pattern_mask(pattern));
+}
+
+BB_INLINE bool line_has_bits(const uint8_t *line, uint64_t bytes, uint64_t bits) {
+    __m512i picked =
+        _mm512_permutexvar_epi8(_mm512_castsi128_si512(from_word(bytes)), load_512(line));
+    return picked_have_bits(_mm512_castsi512_si128(picked), bits);
+}
+
+/* One masked permute a key gathers its eight bytes into its own word of the group. */
+BB_INLINE unsigned lines_have(const uint8_t *base, const uint64_t *offsets, __m512i bytes,
+                              __m512i bits) {
+    __m512i picked = _mm512_permutexvar_epi8(bytes, load_512(base + offsets[0]));
+    BB_UNROLL
+    for (unsigned i = 1; i < GROUP; i++) {
+        picked = _mm512_mask_permutexvar_epi8(picked, UINT64_C(0xff) << 8 * i, bytes,
+                                              load_512(base + offsets[i]));
+    }
+    __m512i missing = _mm512_andnot_si512(picked, bit_masks(bits));
+    return _mm512_testn_epi64_mask(missing, missing);
+}
+
+#define group_has_bits group_has_bits
+BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
+                                  const uint64_t *bytes, const uint64_t *bits) {
+    return lines_have(base, offsets, load_512(bytes), load_512(bits));
+}
+
+#define group_has_pattern group_has_pattern
+BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
+                                     const uint64_t *patterns) {
+    __m512i numbers = load_512(patterns);
+    __m512i in_word = _mm512_and_si512(_mm512_srli_epi64(numbers, 3), each_word(BB_EACH_BYTE(7)));
+    return lines_have(base, offsets, _mm512_or_si512(in_word, each_word(FIRST_BYTE_OF_EACH_WORD)),
+                      numbers);
+}
+
+/* Setting scattered bits. A position is a word, a byte in it and a bit in that; as one-hot bytes,
+ * eight positions make three 8x8 bit matrices, and the line is their product. */
+typedef struct {
+    __m512i words, bytes, bits;
+} bit_planes;
+
+/* In each word: bit i of result byte j is the parity of rows[j] & columns[7 - i]. */
+BB_INLINE __m512i bit_product(__m512i rows, __m512i columns) {
+    return _mm512_gf2p8affine_epi64_epi8(rows, columns, 0);
+}
+
+BB_INLINE bit_planes to_planes(__m512i bytes, __m512i bits) {
+    __m512i word = bit_masks(_mm512_and_si512(_mm512_srli_epi64(bytes, 3), _mm512_set1_epi8(7)));
+    __m512i byte = bit_masks(bytes);
+    __m512i bit = bit_masks(bits);
+    /* The product adds modulo 2, so a repeated position would cancel: drop repeats first. */
+    __m512i equal = _mm512_and_si512(
+        _mm512_and_si512(bit_product(word, word), bit_product(byte, byte)), bit_product(bit, bit));
+    const __m512i earlier = each_word(UINT64_C(0xfefcf8f0e0c08000));
+    bit = _mm512_maskz_mov_epi8(_mm512_testn_epi8_mask(equal, earlier), bit);
+    return (bit_planes){bit_product(each_word(BIT_OF_EACH_BYTE), word),
+                        bit_product(each_word(BIT_OF_EACH_BYTE), byte),
+                        bit_product(each_word(__builtin_bswap64(BIT_OF_EACH_BYTE)), bit)};
+}
+
+/* Expects one key's planes in every word. */
+BB_INLINE __m512i from_planes(bit_planes key) {
+    const __m512i own_word =
+        _mm512_mullo_epi64(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7), _mm512_set1_epi8(1));
+    return bit_product(_mm512_and_si512(_mm512_shuffle_epi8(key.words, own_word), key.bytes),
+                       key.bits);
+}
+
+#define line_set_bits line_set_bits
+BB_INLINE void line_set_bits(uint8_t *line, uint64_t bytes, uint64_t bits, unsigned count) {
+    (void)count;
+    or_512(line, from_planes(to_planes(each_word(bytes), each_word(bits))));
+}
+
+BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,
+                              const uint64_t *bits, unsigned count) {
+    (void)count;
+    bit_planes all = to_planes(load_512(bytes), load_512(bits));
+    uint64_t planes[3][GROUP];
+    _mm512_storeu_si512(planes[0], all.words);
+    _mm512_storeu_si512(planes[1], all.bytes);
+    _mm512_storeu_si512(planes[2], all.bits);
+    /* Broadcasts from memory need no shuffle unit; this stops the compiler from using one. */
+    __asm__("" : "+m"(planes));
+    BB_UNROLL
+    for (unsigned i = 0; i < GROUP; i++) {
+        bit_planes key = {each_word(planes[0][i]), each_word(planes[1][i]),
+                          each_word(planes[2][i])};
+        or_512(base + offsets[i], from_planes(key));
+    }
+}
+
+#define keep_of_64 keep_of_64
+BB_INLINE size_t keep_of_64(const uint64_t *values, uint64_t first, uint64_t chosen,
+                            uint64_t *kept) {
+    __m512i positions =
+        _mm512_add_epi64(each_word(first), _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7));
+    size_t count = 0;
+    BB_UNROLL
+    for (unsigned i = 0; i < 64; i += GROUP) {
+        __mmask8 eight = (__mmask8)(chosen >> i);
+        __m512i source = values ? load_512(values + i) : _mm512_add_epi64(positions, each_word(i));
+        _mm512_storeu_si512(kept + count, _mm512_mask_compress_epi64(source, eight, source));
+        count += (size_t)__builtin_popcount(eight);
+    }
+    return count;
+}
+
+#endif

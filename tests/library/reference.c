@@ -1,0 +1,94 @@
+#include "reference.h"
+#include "random.h"
+
+__extension__ typedef unsigned __int128 wide;
+
+static const uint64_t block_multiplier = 0xd1342543de82ef95;
+
+static uint64_t mix(uint64_t x) {
+    x *= 0xbf58476d1ce4e5b9;
+    x ^= x >> 43;
+    x *= 0x94d049bb133111eb;
+    return x ^ x >> 29;
+}
+
+static uint64_t word(uint64_t first, unsigned index) {
+    for (; index > 0; index--) {
+        first *= 0x9fb21c651e98df25;
+        first ^= first >> 32;
+    }
+    return first;
+}
+
+static uint64_t byte(uint64_t of, unsigned index) {
+    return of >> 8 * index & 0xff;
+}
+
+static uint64_t first_bit_of_block(const bb_options *filter, uint64_t hash, uint64_t block_bits) {
+    uint64_t blocks = filter->size_bytes * 8 / block_bits;
+    return (uint64_t)((wide)(hash >> 12) * blocks >> 52) * block_bits;
+}
+
+static uint64_t sectorized_bit(uint64_t w, unsigned k, unsigned i) {
+    if (k == 4) {
+        return 128 * (uint64_t)i + byte(w, 2 * i) / 128 * 64 + byte(w, 2 * i) % 64;
+    }
+    if (k == 8) {
+        return 64 * (uint64_t)i + byte(w, i) % 64;
+    }
+    return 32 * (uint64_t)i + byte(word(w, i % 2), i / 2) % 32;
+}
+
+static uint64_t parquet_bit(const bb_options *filter, uint64_t hash, unsigned i) {
+    static const uint32_t salt[] = {0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d,
+                                    0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31};
+    uint64_t block = (hash >> 32) * (filter->size_bytes / 32) >> 32;
+    return 256 * block + 32 * (uint64_t)i + ((uint32_t)hash * salt[i % 8] >> 27);
+}
+
+void reference_positions(const bb_options *filter, uint64_t hash, uint64_t *positions) {
+    uint64_t w = mix(hash ^ mix(filter->seed + 0x9e3779b97f4a7c15));
+    uint64_t h = w * block_multiplier;
+    for (unsigned i = 0; i < filter->k; i++) {
+        switch (filter->layout) {
+        case BB_LAYOUT_CLASSIC:
+            positions[i] = first_bit_of_block(filter, h, 64) + (h >> 21) % 64;
+            h *= block_multiplier;
+            break;
+        case BB_LAYOUT_BLOCKED:
+            positions[i] = first_bit_of_block(filter, h, 512) +
+                           byte(word(w, i / 8 * 2), i % 8) % 64 * 8 +
+                           byte(word(w, i / 8 * 2 + 1), i % 8) % 8;
+            break;
+        case BB_LAYOUT_SECTORIZED:
+            positions[i] = first_bit_of_block(filter, h, 512) + sectorized_bit(w, filter->k, i);
+            break;
+        case BB_LAYOUT_REGISTER:
+            positions[i] = first_bit_of_block(filter, h, 64) + (word(w, i / 10) >> i % 10 * 6) % 64;
+            break;
+        default:
+            positions[i] = parquet_bit(filter, hash, i);
+        }
+    }
+}
+
+bool reference_probe(const bb_options *filter, uint8_t *bits, uint64_t hash, bool insert) {
+    uint64_t positions[BB_MAX_K];
+    unsigned k = filter->k;
+    reference_positions(filter, hash, positions);
+    bool present = true;
+    for (unsigned i = 0; i < k; i++) {
+        present = present && bits[positions[i] / 8] >> positions[i] % 8 & 1;
+        bits[positions[i] / 8] |= (uint8_t)((unsigned)insert << positions[i] % 8);
+    }
+    return present;
+}
+
+uint64_t reference_hash_bytes(const bb_options *filter, const void *data, size_t len) {
+    return filter->layout == BB_LAYOUT_PARQUET ? XXH64(data, len, 0)
+                                               : XXH3_64bits_withSeed(data, len, filter->seed);
+}
+
+uint64_t reference_hash_u64(const bb_options *filter, uint64_t key) {
+    return filter->layout == BB_LAYOUT_PARQUET ? XXH64(&key, sizeof key, 0) : key;
+}

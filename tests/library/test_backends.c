@@ -1,0 +1,80 @@
+/* Every backend against the reference. Free of cmocka, so that it cross-compiles for emulators.
+ * An argument names the backend that the CPU is expected to choose. */
+#include "agreement.h"
+#include "random.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_SHORT_BATCH = 300, LONG_BATCH = 4500, KEY_TYPES = 5 };
+
+static uint64_t state;
+static unsigned passed, failed;
+
+static void run_case(bb_options options, size_t count) {
+    _Alignas(64) static uint64_t keys[LONG_BATCH + 8];
+    size_t shift = next_random(&state) % 8;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t draw = next_random(&state);
+        /* Repeats within a batch, and the two extreme keys. */
+        keys[shift + i] = draw % 8 == 0 && i ? keys[shift + draw / 8 % i]
+                          : draw % 64 == 1   ? 0 - draw / 64 % 2
+                                             : draw;
+    }
+    options.seed = options.layout == BB_LAYOUT_PARQUET ? 0 : next_random(&state) % 3;
+    agreement_case test = {options, (bb_key_type)(next_random(&state) % KEY_TYPES), keys + shift,
+                           count, next_random(&state) % 64};
+    const char *fault = find_disagreement(&test);
+    if (fault && failed++ < 20) {
+        printf("%s differs: %s %s, k %u, %zu keys of type %d, %zu bytes, concurrent %d\n", fault,
+               options.backend, bb_layout_name(options.layout), options.k, count, test.key_type,
+               (size_t)options.size_bytes, options.concurrent);
+    }
+    passed += !fault;
+}
+
+static void run_shape(bb_options options) {
+    /* The k that have kernels of their own get every length; the others a sample. */
+    unsigned k = options.k;
+    size_t stride = k == 4 || k == 8 || k == 16 ? 1 : 37;
+    for (size_t count = k % stride; count <= LONGEST_SHORT_BATCH; count += stride) {
+        options.size_bytes = 1 + next_random(&state) % (count * k / 4 + 1);
+        options.concurrent = false;
+        run_case(options, count);
+        options.concurrent = true;
+        run_case(options, count);
+    }
+    if (k <= 17) { /* several chunks, in a filter large enough to be prefetched */
+        options.size_bytes = 1100000;
+        options.concurrent = k % 3 == 0;
+        run_case(options, LONG_BATCH - k);
+        options.size_bytes = (uint64_t)k * 500;
+        run_case(options, LONG_BATCH - k);
+    }
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], bb_backend_name(0)) != 0) {
+        printf("expected the %s backend, got %s\n", argv[1], bb_backend_name(0));
+        return 1;
+    }
+    for (unsigned backend = 0; bb_backend_name(backend); backend++) {
+        /* Views take the default backend. */
+        setenv("BLOCKBLOOM_BACKEND", bb_backend_name(backend), 1);
+        for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+            for (unsigned k = 1; k <= BB_MAX_K; k++) {
+                bb_options options = {.size_bytes = 64,
+                                      .layout = layout,
+                                      .k = k,
+                                      .backend = bb_backend_name(backend)};
+                bb_plan plan;
+                if (bb_plan_filter(&options, &plan) == BB_OK) {
+                    run_shape(options);
+                }
+            }
+        }
+    }
+    printf("%u passed, %u failed\n", passed, failed);
+    return failed || !passed;
+}
