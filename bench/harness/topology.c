@@ -1,0 +1,158 @@
+#include "topology.h"
+
+#include <errno.h>
+#include <hwloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    int rank[4]; /* compared in order */
+    unsigned cpu;
+} ranked_cpu;
+
+static int by_rank(const void *a, const void *b) {
+    const ranked_cpu *x = a, *y = b;
+    for (size_t i = 0; i < COUNT_OF(x->rank); i++) {
+        if (x->rank[i] != y->rank[i]) {
+            return x->rank[i] < y->rank[i] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+/* The CPU's position within the enclosing object of that type, if there is one. */
+static int position_in(hwloc_topology_t hwloc, hwloc_obj_type_t type, hwloc_obj_t cpu) {
+    hwloc_obj_t outer = hwloc_get_ancestor_obj_by_type(hwloc, type, cpu);
+    return outer ? (int)hwloc_get_obj_index_inside_cpuset(hwloc, outer->cpuset, cpu) : 0;
+}
+
+/* Every core before any sibling, the fastest kind first; then one package at a time, or to
+ * spread, each package in turn. */
+static unsigned *order_cpus(const topology *t, int placement) {
+    ranked_cpu *ranked = allocate(t->cpus, sizeof *ranked);
+    for (unsigned i = 0; i < t->cpus; i++) {
+        hwloc_obj_t cpu = hwloc_get_obj_by_type(t->hwloc, HWLOC_OBJ_PU, i);
+        int kind = hwloc_cpukinds_get_by_cpuset(t->hwloc, cpu->cpuset, 0);
+        int turn =
+            placement == PLACEMENT_SPREAD ? position_in(t->hwloc, HWLOC_OBJ_PACKAGE, cpu) : 0;
+        ranked[i] = (ranked_cpu){{position_in(t->hwloc, HWLOC_OBJ_CORE, cpu), -kind, turn, (int)i},
+                                 cpu->os_index};
+    }
+    qsort(ranked, t->cpus, sizeof *ranked, by_rank);
+    unsigned *order = allocate(t->cpus, sizeof *order);
+    for (unsigned i = 0; i < t->cpus; i++) {
+        order[i] = ranked[i].cpu;
+    }
+    free(ranked);
+    return order;
+}
+
+static unsigned count_of(const topology *t, hwloc_obj_type_t type, unsigned otherwise) {
+    int count = hwloc_get_nbobjs_by_type(t->hwloc, type);
+    return count > 0 ? (unsigned)count : otherwise;
+}
+
+void topology_describe(topology *t) {
+    t->cpus = count_of(t, HWLOC_OBJ_PU, 1);
+    t->cores = count_of(t, HWLOC_OBJ_CORE, t->cpus);
+    t->packages = count_of(t, HWLOC_OBJ_PACKAGE, 1);
+    t->numa_nodes = count_of(t, HWLOC_OBJ_NUMANODE, 1);
+    t->can_bind = hwloc_topology_is_thissystem(t->hwloc) &&
+                  hwloc_topology_get_support(t->hwloc)->cpubind->set_thisthread_cpubind;
+    for (int placement = 0; placement < (int)COUNT_OF(t->order); placement++) {
+        t->order[placement] = order_cpus(t, placement);
+    }
+    t->cpu_model = "unknown CPU";
+    for (hwloc_obj_t object = hwloc_get_pu_obj_by_os_index(t->hwloc, t->order[0][0]); object;
+         object = object->parent) {
+        const char *model = hwloc_obj_get_info_by_name(object, "CPUModel");
+        const char *family = hwloc_obj_get_info_by_name(object, "CPUFamilyNumber");
+        const char *number = hwloc_obj_get_info_by_name(object, "CPUModelNumber");
+        if (model) { /* virtual machines often hide the generation in the name */
+            t->cpu_model = family && number
+                               ? text("%s (family %s, model %s)", model, family, number)
+                               : text("%s", model);
+        }
+        if (hwloc_obj_type_is_dcache(object->type) && object->attr->cache.depth <= CACHE_LEVELS) {
+            t->cache_bytes[object->attr->cache.depth - 1] = object->attr->cache.size;
+            t->cache_sharing[object->attr->cache.depth - 1] =
+                (unsigned)hwloc_bitmap_weight(object->cpuset);
+        }
+    }
+}
+
+bool topology_load(topology *t) {
+    *t = (topology){0};
+    if (hwloc_topology_init(&t->hwloc) != 0 || hwloc_topology_load(t->hwloc) != 0) {
+        return fail("hwloc cannot read this machine's topology: %s", strerror(errno));
+    }
+    /* hwloc's own allowed set ignores taskset. */
+    hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
+    if (hwloc_topology_is_thissystem(t->hwloc) &&
+        hwloc_get_cpubind(t->hwloc, allowed, HWLOC_CPUBIND_PROCESS) == 0) {
+        hwloc_topology_restrict(t->hwloc, allowed, 0);
+    }
+    hwloc_bitmap_free(allowed);
+    topology_describe(t);
+    return true;
+}
+
+void topology_free(topology *t) {
+    if (t->hwloc) {
+        hwloc_topology_destroy(t->hwloc);
+    }
+    free(t->order[0]);
+    free(t->order[1]);
+    *t = (topology){0};
+}
+
+uint64_t last_cache_bytes(const topology *t) {
+    uint64_t largest = larger(t->cache_bytes[1], t->cache_bytes[2]);
+    return largest ? largest : 32 * MIB;
+}
+
+bool topology_pin(const topology *t, int placement, unsigned thread) {
+    if (!t->can_bind) {
+        return false;
+    }
+    hwloc_const_cpuset_t wanted =
+        hwloc_get_pu_obj_by_os_index(t->hwloc, t->order[placement][thread])->cpuset;
+    hwloc_bitmap_t actual = hwloc_bitmap_alloc();
+    bool pinned = actual && hwloc_set_cpubind(t->hwloc, wanted, HWLOC_CPUBIND_THREAD) == 0 &&
+                  hwloc_get_cpubind(t->hwloc, actual, HWLOC_CPUBIND_THREAD) == 0 &&
+                  hwloc_bitmap_isequal(wanted, actual);
+    hwloc_bitmap_free(actual);
+    return pinned;
+}
+
+void topology_unpin(const topology *t) {
+    if (t->can_bind) {
+        hwloc_set_cpubind(t->hwloc, hwloc_topology_get_topology_cpuset(t->hwloc),
+                          HWLOC_CPUBIND_THREAD);
+    }
+}
+
+const char *topology_cpu_list(const topology *t, int placement, unsigned threads) {
+    const char *list = text("%u", t->order[placement][0]);
+    for (unsigned i = 1; i < threads; i++) {
+        list = text("%s,%u", list, t->order[placement][i]);
+    }
+    return list;
+}
+
+bool topology_place_memory(const topology *t, int numa) {
+    if (t->numa_nodes == 1) {
+        if (numa == NUMA_INTERLEAVE) {
+            note("this machine has one NUMA node, so interleaved memory is the same as local");
+        }
+        return true;
+    }
+    /* The default policy puts a page on the node of the thread that first touches it. */
+    bool interleave = numa == NUMA_INTERLEAVE;
+    int failed =
+        hwloc_set_membind(t->hwloc, hwloc_topology_get_topology_nodeset(t->hwloc),
+                          interleave ? HWLOC_MEMBIND_INTERLEAVE : HWLOC_MEMBIND_DEFAULT,
+                          HWLOC_MEMBIND_BYNODESET | HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_STRICT);
+    return !failed || !interleave ||
+           fail("cannot interleave memory over %u NUMA nodes: %s", t->numa_nodes, strerror(errno));
+}

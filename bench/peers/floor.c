@@ -1,0 +1,70 @@
+/* The machine's limit: one touch of a random cache line a key, and nothing else. */
+#include "loops.h"
+
+#include <stdlib.h>
+
+enum { AHEAD = 64 };
+
+static const char *plan(point *one, double *fpr_model) {
+    (void)fpr_model;
+    one->k = 1;
+    return one->size_bytes < 64 ? "it needs a whole cache line" : NULL;
+}
+
+/* One multiply scatters sequential keys too. */
+LOOP uint64_t *line_of(bare_array array, uint64_t key) {
+    return (uint64_t *)(void *)array.bits + 8 * scale_to(key * 0x9e3779b97f4a7c15, array.size / 64);
+}
+
+LOOP bool touch(uint64_t *line, bool write) {
+    if (write) {
+        *line = 1;
+        return false;
+    }
+    return *line & 1;
+}
+
+LOOP size_t touch_batch(const bare_array *filter, bb_keys batch, bool write) {
+    const bare_array array = *filter;
+    const uint64_t *keys = batch.items;
+    uint64_t *waiting[AHEAD];
+    size_t total = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        if (i >= AHEAD) {
+            total += touch(waiting[i % AHEAD], write);
+        }
+        waiting[i % AHEAD] = line_of(array, keys[i]);
+        __builtin_prefetch(waiting[i % AHEAD]);
+    }
+    for (size_t i = 0; i < smaller(batch.count, AHEAD); i++) {
+        total += touch(waiting[i], write);
+    }
+    return total;
+}
+
+#define ACTION(name, write)                                                      \
+    LOOP bool name##_one(void *filter, uint64_t key) {                           \
+        return touch(line_of(*(bare_array *)filter, key), write);                \
+    }                                                                            \
+    LOOP size_t name##_batch(void *filter, bb_keys keys, const request *r) {     \
+        (void)r;                                                                 \
+        return touch_batch(filter, keys, write);                                 \
+    }                                                                            \
+    static size_t name(void *const *filters, const request *r) {                 \
+        return r->access == ACCESS_BATCH ? each_batch(filters, r, name##_batch)  \
+                                         : each_integer(filters, r, name##_one); \
+    }
+
+ACTION(read_lines, false)
+ACTION(write_lines, true)
+
+const subject floor_subjects[] = {{"floor",
+                                   "plain",
+                                   plan,
+                                   attach_bare_array,
+                                   free,
+                                   {read_lines, write_lines},
+                                   .integers_only = true,
+                                   .is_no_filter = true,
+                                   .rough_ns = 1},
+                                  {0}};

@@ -1,0 +1,25 @@
+/* The adapters. Each list ends with a subject that has no name. */
+#ifndef BENCH_PEERS_H
+#define BENCH_PEERS_H
+
+#include "subject.h"
+
+extern const subject library_subject;
+extern const subject floor_subjects[], hash_only_subjects[], scalar_loop_subjects[];
+extern const subject textbook_subjects[], libbloom_subjects[];
+extern const subject boost_subjects_gcc[], boost_subjects_clang[];
+
+/* The handle of a subject that needs nothing but its bits; free() detaches it. */
+typedef struct {
+    uint8_t *bits;
+    uint64_t size;
+    unsigned k;
+} bare_array;
+
+void *attach_bare_array(uint8_t *bits, const point *one);
+
+/* Exposed so that they can be checked against published vectors. */
+void textbook_poly6_hashes(bb_bytes key, uint64_t hashes[6]);
+void textbook_bytes3_hashes(bb_bytes key, uint64_t hashes[3]);
+
+#endif

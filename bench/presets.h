@@ -1,0 +1,22 @@
+#ifndef BENCH_PRESETS_H
+#define BENCH_PRESETS_H
+
+#include "session.h"
+
+/* The values of each axis, as they would be typed. Every combination is a point. An axis left
+ * NULL has its usual value. */
+typedef struct {
+    const char *values[AXES];
+} sweep_block;
+
+typedef struct {
+    const char *name;
+    effort effort;
+    uint64_t largest_size;
+    const sweep_block *parts[2]; /* each ends with a block that has no sizes */
+} preset;
+
+/* Fails, listing the presets, if there is none of that name. */
+const preset *find_preset(const char *name);
+
+#endif

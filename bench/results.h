@@ -1,0 +1,43 @@
+/* Result files: JSON in Google Benchmark's shape (docs/formats.md). */
+#ifndef BENCH_RESULTS_H
+#define BENCH_RESULTS_H
+
+#include "record.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+enum { RESULTS_FORMAT = 1 };
+
+typedef struct {
+    const char *path;
+    json_t *context;
+    record *records;
+    size_t count, room;
+} results;
+
+void results_add(results *run, const record *measured);
+void results_free(results *run);
+
+/* Reads any valid file, even one without records. Failures name the file and the cause. */
+bool results_read(const char *path, results *run);
+
+/* The same for reporting: refuses an empty run, and warns of an unfinished one. */
+bool results_read_measured(const char *path, results *run);
+
+bool results_print(const results *run, FILE *out);
+
+/* Replaces run->path atomically. */
+bool results_save(const results *run);
+
+/* Items of the context: "" or 0 when absent. */
+const char *context_text(const results *run, const char *key);
+double context_number(const results *run, const char *key);
+
+/* The size of the data cache at level 1, 2 or 3, or 0. */
+uint64_t context_cache(const results *run, int level);
+
+/* A JSON string. Bytes outside ASCII become '?' if the text is not UTF-8. */
+json_t *json_text(const char *value);
+
+#endif

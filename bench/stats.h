@@ -1,0 +1,31 @@
+#ifndef BENCH_STATS_H
+#define BENCH_STATS_H
+
+#include "support.h"
+
+enum { MAX_SAMPLES = 100 };
+
+typedef struct {
+    double value, low, high;
+} interval;
+
+/* The median with a 95% interval that assumes no distribution. With fewer than six samples, the
+ * interval is their range. */
+interval median_interval(const double *samples, size_t count);
+
+/* False positives counted on one or more filters, with the same number of probes each. */
+typedef struct {
+    uint64_t filters, probes, hits;
+    double squared_hits;
+} rate_tally;
+
+void tally_filter(rate_tally *tally, uint64_t probes, uint64_t hits);
+
+/* Wilson's 95% interval, widened by the variation between the filters. With no hits, the value
+ * is the upper bound. */
+interval rate_interval(const rate_tally *tally);
+
+/* The widest ratio that the two intervals allow. */
+interval ratio_interval(interval numerator, interval denominator);
+
+#endif

@@ -1,0 +1,53 @@
+/* Messages, memory and time for the command. The library itself never prints or exits. */
+#ifndef BENCH_SUPPORT_H
+#define BENCH_SUPPORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#define KIB UINT64_C(1024)
+#define MIB (KIB * KIB)
+
+/* One line on standard error. `fail` returns false, for `return fail(...)`. */
+void print_error(const char *format, ...) PRINTF_LIKE(1);
+#define fail(...) (print_error(__VA_ARGS__), false)
+
+/* Says each distinct text once. */
+void note(const char *format, ...) PRINTF_LIKE(1);
+
+/* Shows a line on a terminal until the next message or status replaces it. */
+void show_status(const char *line);
+
+/* Never NULL: running out of memory ends the command. `allocate` zeroes. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Formats a text that lasts until exit. Equal texts share one copy. */
+const char *text(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+
+const char *base_name(const char *path);
+
+double now_seconds(void);
+
+static inline uint64_t smaller(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+static inline uint64_t clamp(uint64_t value, uint64_t low, uint64_t high) {
+    return smaller(larger(value, low), high);
+}
+
+/* Maps a random word onto [0, range). */
+static inline uint64_t scale_to(uint64_t random, uint64_t range) {
+    __extension__ typedef unsigned __int128 wide;
+    return (uint64_t)((wide)random * range >> 64);
+}
+
+#endif

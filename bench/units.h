@@ -1,0 +1,30 @@
+/* Quantities as people type and read them. */
+#ifndef BENCH_UNITS_H
+#define BENCH_UNITS_H
+
+#include "support.h"
+
+typedef enum {
+    UNIT_NUMBER,   /* 12, 0.5 */
+    UNIT_COUNT,    /* 100M, 1e8, 100_000_000 */
+    UNIT_BYTES,    /* 256MiB, 1gb */
+    UNIT_FRACTION, /* 0.1%, 1e-3 */
+    UNIT_RATE,     /* a fraction above 0 and below 1 */
+    UNIT_TIME      /* 2us, in nanoseconds */
+} unit;
+
+/* On failure, prints one line that names the option and the value. */
+bool parse_quantity(const char *option, const char *typed, unit kind, double low, double high,
+                    double *value);
+
+/* `choices` ends with NULL. */
+bool parse_choice(const char *option, const char *typed, const char *const *choices, int *index);
+int find_choice(const char *typed, const char *const *choices);
+
+const char *format_number(double value); /* three significant digits */
+const char *format_count(double count);
+const char *format_bytes(double bytes);
+const char *format_percent(double fraction);
+const char *format_time(double nanoseconds);
+
+#endif

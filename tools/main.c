@@ -1,0 +1,80 @@
+#include "command.h"
+
+#include <blockbloom.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const command *const commands[] = {&bench_command, &export_command, &compare_command,
+                                          &targets_command};
+
+static void print_usage(FILE *out) {
+    fputs("Usage: blockbloom COMMAND [OPTIONS]\n\nMeasures Bloom filter layouts and picks one.\n\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    }
+    fputs("\n'blockbloom COMMAND --help' gives its options and an example.\n"
+          "--version prints the version, and --manual the man page.\n",
+          out);
+}
+
+/* A bare hyphen would be typeset as one that a shell does not read. */
+static void print_roff(const char *prefix, const char *line) {
+    fputs(prefix, stdout);
+    for (; *line; line++) {
+        printf(*line == '-' ? "\\%c" : "%c", *line);
+    }
+    putchar('\n');
+}
+
+static void print_manual(void) {
+    puts(".TH BLOCKBLOOM 1 \"\" \"blockbloom " BB_VERSION "\"\n.SH NAME\n"
+         "blockbloom \\- measure Bloom filter layouts and pick one\n.SH SYNOPSIS\n"
+         ".B blockbloom\n.I command\n.RI [ options ]\n.SH COMMANDS");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const command *c = commands[i];
+        print_roff(".SS ", text("%s %s", c->name, c->operands));
+        print_roff("", text("%s.", c->summary));
+        for (const option_spec *o = c->options; o->name; o++) {
+            print_roff(".TP\n.B ", text("--%s %s", o->name, o->value ? o->value : ""));
+            print_roff("\\&", o->help);
+        }
+        print_roff(".PP\nExample:\n.IP\n", c->example);
+    }
+    puts(".SH ENVIRONMENT\n.TP\n.B BLOCKBLOOM_BACKEND\nForces avx512, avx2, neon or portable.\n"
+         ".SH EXIT STATUS\n0 on success, 1 on failure, 2 on wrong usage.");
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[1], commands[i]->name) == 0) {
+            return run_command(commands[i], argc - 1, argv + 1);
+        }
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0) {
+        print_usage(stdout);
+    } else if (strcmp(argv[1], "--version") == 0) {
+        puts("blockbloom " BB_VERSION);
+    } else if (strcmp(argv[1], "--manual") == 0) {
+        print_manual();
+    } else {
+        print_error("unknown command '%s'; see 'blockbloom --help'", argv[1]);
+        return EXIT_USAGE;
+    }
+    return EXIT_OK;
+}
+
+int main(int argc, char **argv) {
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        print_error("cannot write to standard output: %s", strerror(errno));
+        return EXIT_FAILED;
+    }
+    return status;
+}
