@@ -13,3 +13,9 @@ endif()
 set(backend_flags_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
 set(backend_flags_avx512 ${backend_flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl
     -mavx512vbmi -mavx512ifma -mgfni -mprfchw -mprefer-vector-width=512)
+
+# How many keys are hashed at once. Without a vector multiply of 64 bits, one is the fastest.
+set(hash_lanes_portable 1)
+set(hash_lanes_neon 1)
+set(hash_lanes_avx2 4)
+set(hash_lanes_avx512 8)

@@ -14,16 +14,26 @@ function(blockbloom_objects name)
   set(library_objects ${library_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-# A layout's file is compiled once for its model, and once a backend for its kernels.
+# A layout's file is compiled once for its model, and twice a backend for its kernels.
 file(GLOB layouts CONFIGURE_DEPENDS src/layouts/*.c)
 blockbloom_objects(blockbloom_core ${layouts}
   src/batch.c src/bits.c src/dispatch.c src/estimate.c src/file.c src/filter.c src/format.c
   src/keys.c src/layout.c src/model.c src/pages.c src/sizing.c src/status.c)
 foreach(backend IN LISTS backends)
-  blockbloom_objects(blockbloom_${backend} ${layouts} src/bulk.c)
-  target_compile_options(blockbloom_${backend} PRIVATE ${backend_flags_${backend}})
-  target_compile_definitions(blockbloom_${backend} PRIVATE
-    BB_BACKEND=${backend} BB_BACKEND_HEADER="${backend}.h")
+  blockbloom_objects(blockbloom_${backend}_key ${layouts})
+  blockbloom_objects(blockbloom_${backend}_batch ${layouts})
+  blockbloom_objects(blockbloom_${backend}_bulk src/bulk.c)
+  foreach(part key batch bulk)
+    target_compile_options(blockbloom_${backend}_${part} PRIVATE ${backend_flags_${backend}})
+    target_compile_definitions(blockbloom_${backend}_${part} PRIVATE
+      BB_BACKEND=${backend} BB_BACKEND_HEADER="${backend}.h")
+  endforeach()
+  target_compile_definitions(blockbloom_${backend}_batch PRIVATE BB_BATCH=${hash_lanes_${backend}})
+  # The kernels choose what is vector code; a compiler's guesses only add shuffles to them.
+  foreach(part key batch)
+    target_compile_options(blockbloom_${backend}_${part} PRIVATE
+      -fno-tree-vectorize -fno-tree-slp-vectorize -falign-functions=64)
+  endforeach()
 endforeach()
 
 add_library(blockbloom STATIC ${library_objects})

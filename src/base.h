@@ -2,7 +2,13 @@
 #ifndef BB_BASE_H
 #define BB_BASE_H
 
+/* In batch kernels, the hash takes as many keys at once as suits the backend. */
+#if defined(BB_BATCH) && BB_BATCH > 1
+#define BB_LANES uint64_t __attribute__((vector_size(8 * BB_BATCH)))
+#endif
+
 #include "blockbloom.h"
+#include "blockbloom/hash.h"
 
 #include <string.h>
 
@@ -10,13 +16,10 @@
 #error "blockbloom needs a 64-bit little-endian target"
 #endif
 
-#define BB_INLINE static inline __attribute__((always_inline, unused))
 #define BB_UNROLL _Pragma("GCC unroll 16")
 #define BB_JOIN_TOKENS(a, b) a##_##b
 #define BB_JOIN(a, b) BB_JOIN_TOKENS(a, b)
 #define BB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
-#define BB_EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
 enum { BB_LINE_BYTES = 64 };
 

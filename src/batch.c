@@ -12,11 +12,11 @@ typedef struct {
 } batch_job;
 
 static size_t run_pass(const bb_filter *filter, bb_op op, const bb_pass *pass) {
-    return filter->kernels.pass[op](filter, pass);
+    return filter->batch->pass[op](filter, pass);
 }
 
 static size_t run_singly(const bb_filter *filter, bb_op op, const bb_pass *pass) {
-    const bb_key_kernels *kernels = pass->mixed ? &filter->kernels.hash : &filter->kernels.integer;
+    const bb_key_functions *kernels = pass->mixed ? &filter->one_key.hash : &filter->one_key.integer;
     size_t ones = 0;
     unsigned byte = 0;
     for (size_t i = 0; i < pass->count; i++) {
@@ -102,7 +102,7 @@ static size_t run_chunk(const bb_filter *filter, const batch_job *job, const bb_
         return run_pass(filter, job->op, &pass);
     }
     if (!pass.mixed) {
-        filter->kernels.mix(filter, pass.keys, count, scratch);
+        filter->batch->mix(filter, pass.keys, count, scratch);
         pass.keys = scratch;
         pass.mixed = true;
     }

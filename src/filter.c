@@ -1,5 +1,6 @@
 /* A filter's lifetime and properties. */
 #include "filter.h"
+#include "blockbloom_inline.h"
 #include "pages.h"
 
 #include <stdlib.h>
@@ -10,10 +11,11 @@ static bb_status refuse_mark(bb_filter *filter, uint64_t key) {
 }
 
 static void choose_kernels(bb_filter *filter) {
-    filter->kernels =
-        *filter->backend->kernels_by_layout[filter->layout](filter->k, filter->concurrent);
+    const bb_kernel_choosers *choose = &filter->backend->by_layout[filter->layout];
+    filter->one_key = *choose->one_key(filter->k, filter->concurrent);
+    filter->batch = choose->batch(filter->k, filter->concurrent);
     if (filter->read_only) {
-        filter->kernels.integer.mark = filter->kernels.hash.mark = refuse_mark;
+        filter->one_key.integer.mark = filter->one_key.hash.mark = refuse_mark;
     }
 }
 
@@ -39,7 +41,8 @@ bb_status bb_assemble(const bb_options *options, const void *borrowed_bits, bb_f
         .bits = borrowed_bits ? (uint8_t *)borrowed_bits
                               : bb_allocate_bits(options->size_bytes, options->small_pages),
         .size = options->size_bytes,
-        .salt = bb_salt(options->seed),
+        /* Mixed, so that neighbouring seeds do not merely swap neighbouring keys. */
+        .salt = bb_mix(options->seed + UINT64_C(0x9e3779b97f4a7c15)),
         .k = options->k,
         .layout = options->layout,
         .seed = options->seed,
@@ -110,6 +113,11 @@ bb_status bb_set_concurrent(bb_filter *filter, bool concurrent) {
     filter->concurrent = concurrent;
     choose_kernels(filter);
     return BB_OK;
+}
+
+bb_inline bb_inline_of(const bb_filter *filter) {
+    unsigned k = filter->layout == BB_LAYOUT_SECTORIZED && !filter->concurrent ? filter->k : 0;
+    return (bb_inline){(bb_filter *)filter, filter->bits, filter->size, filter->salt, k, filter->read_only ? 0 : k};
 }
 
 const void *bb_data(const bb_filter *filter) {

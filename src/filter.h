@@ -10,7 +10,7 @@ typedef enum { BB_OP_TEST, BB_OP_MARK, BB_OP_MARK_NEW, BB_OP_IN_RANGE, BB_OPS } 
 typedef struct {
     const uint64_t *keys;
     size_t count;
-    bool mixed;          /* the keys have been through bb_kernels.mix */
+    bool mixed;          /* the keys have been through bb_batch_kernels.mix */
     uint64_t multiplier; /* BB_BLOCK_MULTIPLIER, or a power of it for a scattered layout */
     uint64_t range_start, range_size; /* bytes, for BB_OP_IN_RANGE */
     uint8_t *bitmap;                  /* the answers; unused by BB_OP_MARK */
@@ -20,13 +20,21 @@ typedef struct {
     bool (*test)(const bb_filter *, uint64_t key);
     bb_status (*mark)(bb_filter *, uint64_t key);
     bool (*mark_new)(bb_filter *, uint64_t key);
+} bb_key_functions;
+
+typedef struct {
+    bb_key_functions integer, hash;
 } bb_key_kernels;
 
 typedef struct {
-    bb_key_kernels integer, hash;
     size_t (*pass[BB_OPS])(const bb_filter *, const bb_pass *); /* returns the ones it wrote */
     void (*mix)(const bb_filter *, const uint64_t *keys, size_t count, uint64_t *mixed);
-} bb_kernels;
+} bb_batch_kernels;
+
+typedef struct {
+    const bb_key_kernels *(*one_key)(unsigned k, bool concurrent);
+    const bb_batch_kernels *(*batch)(unsigned k, bool concurrent);
+} bb_kernel_choosers;
 
 /* Work on whole arrays, the same for every layout. */
 typedef struct {
@@ -44,11 +52,12 @@ typedef struct {
     const char *name;
     bool (*runs_here)(void);
     const bb_bulk *bulk;
-    const bb_kernels *(*const *kernels_by_layout)(unsigned k, bool concurrent);
+    const bb_kernel_choosers *by_layout;
 } bb_backend;
 
 struct bb_filter {
-    bb_kernels kernels; /* by value: a one-key call is then a single jump */
+    bb_key_kernels one_key; /* by value: a call is then a single jump */
+    const bb_batch_kernels *batch;
     uint8_t *bits;
     uint64_t size;
     uint64_t salt;

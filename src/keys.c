@@ -49,11 +49,11 @@ __attribute__((flatten)) uint64_t bb_hash(const bb_filter *filter, const void *d
 }
 
 bb_status bb_insert_u64(bb_filter *filter, uint64_t key) {
-    return filter->kernels.integer.mark(filter, key);
+    return filter->one_key.integer.mark(filter, key);
 }
 
 bb_status bb_insert_hash(bb_filter *filter, uint64_t hash) {
-    return filter->kernels.hash.mark(filter, hash);
+    return filter->one_key.hash.mark(filter, hash);
 }
 
 bb_status bb_insert(bb_filter *filter, const void *data, size_t len) {
@@ -61,18 +61,18 @@ bb_status bb_insert(bb_filter *filter, const void *data, size_t len) {
 }
 
 bool bb_may_contain_u64(const bb_filter *filter, uint64_t key) {
-    return filter->kernels.integer.test(filter, key);
+    return filter->one_key.integer.test(filter, key);
 }
 
 bool bb_may_contain_hash(const bb_filter *filter, uint64_t hash) {
-    return filter->kernels.hash.test(filter, hash);
+    return filter->one_key.hash.test(filter, hash);
 }
 
 bool bb_may_contain(const bb_filter *filter, const void *data, size_t len) {
     return bb_may_contain_hash(filter, bb_hash(filter, data, len));
 }
 
-static bb_status insert_new(bb_filter *filter, const bb_key_kernels *kernels, uint64_t key,
+static bb_status insert_new(bb_filter *filter, const bb_key_functions *kernels, uint64_t key,
                             bool *was_new) {
     if (filter->read_only) {
         return BB_ERROR_READ_ONLY;
@@ -82,11 +82,11 @@ static bb_status insert_new(bb_filter *filter, const bb_key_kernels *kernels, ui
 }
 
 bb_status bb_insert_new_u64(bb_filter *filter, uint64_t key, bool *was_new) {
-    return insert_new(filter, &filter->kernels.integer, key, was_new);
+    return insert_new(filter, &filter->one_key.integer, key, was_new);
 }
 
 bb_status bb_insert_new_hash(bb_filter *filter, uint64_t hash, bool *was_new) {
-    return insert_new(filter, &filter->kernels.hash, hash, was_new);
+    return insert_new(filter, &filter->one_key.hash, hash, was_new);
 }
 
 bb_status bb_insert_new(bb_filter *filter, const void *data, size_t len, bool *was_new) {

@@ -2,7 +2,7 @@
 #ifndef BB_LAYOUT_H
 #define BB_LAYOUT_H
 
-#include "hash.h"
+#include "base.h"
 
 /* One line a layout, the fastest first. A file of the same name is in layouts/. */
 #define BB_LAYOUTS(X, arg)                   \

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { AHEAD = 64 };
+enum { AHEAD = 128 };
 
 static const char *plan(point *one, double *fpr_model) {
     (void)fpr_model;

@@ -19,47 +19,47 @@ BB_INLINE unsigned word_count(shape s) {
     return 2 * ((bits_to_cover(s) + 7) / 8);
 }
 
-BB_INLINE void spread(uint64_t key, uint64_t hash, shape s, uint64_t *words, size_t stride) {
+BB_INLINE void spread(bb_lanes key, bb_lanes hash, shape s, uint64_t *words) {
     (void)hash;
     for (unsigned i = 0; i < word_count(s); i += 2) {
         unsigned left = s.k - 4 * i;
         uint64_t unused = left < 8 ? BB_EACH_BYTE(NO_BIT) << 8 * left : 0;
-        words[i * stride] = key & BB_EACH_BYTE(63);
+        put_word(words, i, key & BB_EACH_BYTE(63));
         key = bb_next_word(key);
-        words[(i + 1) * stride] = (key & BB_EACH_BYTE(7)) | unused;
+        put_word(words, i + 1, (key & BB_EACH_BYTE(7)) | unused);
         key = bb_next_word(key);
     }
 }
 
-BB_INLINE bool test(const uint8_t *line, key_words words, shape s) {
+BB_INLINE bool test(const uint8_t *line, const uint64_t *words, shape s) {
     bool present = true;
     for (unsigned i = 0; i < word_count(s); i += 2) {
-        present &= line_has_bits(line, words[i], words[i + 1]);
+        present &= line_has_bits(line, word_at(words, i), word_at(words, i + 1));
     }
     return present;
 }
 
-BB_INLINE void mark(uint8_t *line, key_words words, shape s) {
+BB_INLINE void mark(uint8_t *line, const uint64_t *words, shape s) {
     for (unsigned i = 0; i < word_count(s); i += 2) {
-        line_set_bits(line, words[i], words[i + 1], s.k - 4 * i);
+        line_set_bits(line, word_at(words, i), word_at(words, i + 1), s.k - 4 * i);
     }
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, group_words words,
+BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
                               shape s) {
     unsigned present = 0xff;
     for (unsigned i = 0; i < word_count(s); i += 2) {
-        present &= group_has_bits(bits, offsets, words[i], words[i + 1]);
+        present &= group_has_bits(bits, offsets, word_at(words, i), word_at(words, i + 1));
     }
     return present;
 }
 
 #define OWN_MARK_GROUP
-BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, group_words words, shape s) {
+BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
     for (unsigned i = 0; i < word_count(s); i += 2) {
-        group_set_bits(bits, offsets, words[i], words[i + 1], s.k - 4 * i);
+        group_set_bits(bits, offsets, word_at(words, i), word_at(words, i + 1), s.k - 4 * i);
     }
 }
 
-#include "pipeline.h"
+#include "build_kernels.h"
 #endif

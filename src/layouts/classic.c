@@ -16,10 +16,10 @@ const bb_layout_spec bb_spec_classic = {BLOCK_BYTES, bb_one_sector, .scattered =
 #define SCATTERED 1
 
 /* The highest six bits that the largest filter does not need for choosing the word. */
-BB_INLINE void spread(uint64_t key, uint64_t hash, shape s, uint64_t *mask, size_t stride) {
-    (void)key, (void)s, (void)stride;
-    *mask = UINT64_C(1) << (hash >> 21 & 63);
+BB_INLINE void spread(bb_lanes key, bb_lanes hash, shape s, uint64_t *mask) {
+    (void)key, (void)s;
+    put_word(mask, 0, in_each_lane(1) << (hash >> 21 & 63));
 }
 
-#include "pipeline.h"
+#include "build_kernels.h"
 #endif

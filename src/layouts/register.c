@@ -13,19 +13,19 @@ const bb_layout_spec bb_spec_register = {BLOCK_BYTES, bb_one_sector, .automatic 
 #define LAYOUT register
 #define VARIANTS(X) X(4) X(5) X(6) X(10) X(64)
 
-BB_INLINE void spread(uint64_t key, uint64_t hash, shape s, uint64_t *mask, size_t stride) {
+BB_INLINE void spread(bb_lanes key, bb_lanes hash, shape s, uint64_t *mask) {
     enum { POSITIONS_IN_A_WORD = 10 };
-    (void)hash, (void)stride;
-    uint64_t bits = 0;
+    (void)hash;
+    bb_lanes bits = in_each_lane(0);
     BB_UNROLL
     for (unsigned i = 0; i < bits_to_cover(s); i++) {
         if (i && i % POSITIONS_IN_A_WORD == 0) {
             key = bb_next_word(key);
         }
-        bits |= (uint64_t)(i < s.k) << (key >> 6 * (i % POSITIONS_IN_A_WORD) & 63);
+        bits |= in_each_lane(i < s.k) << (key >> 6 * (i % POSITIONS_IN_A_WORD) & 63);
     }
-    *mask = bits;
+    put_word(mask, 0, bits);
 }
 
-#include "pipeline.h"
+#include "build_kernels.h"
 #endif

@@ -6,25 +6,20 @@
 
 #define MAX_WORDS 1
 
-BB_INLINE unsigned word_count(shape s) {
-    (void)s;
-    return 1;
-}
-
-BB_INLINE bool test(const uint8_t *word, key_words mask, shape s) {
+BB_INLINE bool test(const uint8_t *word, const uint64_t *mask, shape s) {
     (void)s;
     return (*mask & ~bb_load_word(word)) == 0;
 }
 
-BB_INLINE void mark(uint8_t *word, key_words mask, shape s) {
+BB_INLINE void mark(uint8_t *word, const uint64_t *mask, shape s) {
     (void)s;
     bb_or_word(word, *mask);
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, group_words masks,
+BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *masks,
                               shape s) {
     (void)s;
-    return group_has_masks(bits, offsets, masks[0]);
+    return group_has_masks(bits, offsets, masks);
 }
 
 #endif

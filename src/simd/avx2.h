@@ -4,8 +4,6 @@
 
 #include "x86.h"
 
-#define FOR_EACH_LANE(i) VECTOR_LOOP(i)
-
 BB_INLINE __m256i each_word(uint64_t word) {
     return _mm256_set1_epi64x((long long)word);
 }
@@ -14,23 +12,22 @@ BB_INLINE __m256i bit_masks(__m256i bits) {
     return _mm256_shuffle_epi8(each_word(BIT_OF_EACH_BYTE), bits);
 }
 
-/* A shift by NO_BIT or more gives 0. */
-BB_INLINE __m256i pattern_mask(uint64_t pattern, unsigned half) {
-    __m128i four = _mm_cvtsi32_si128((int)(uint32_t)(pattern >> 32 * half));
-    return _mm256_sllv_epi64(each_word(1), _mm256_cvtepu8_epi64(four));
+#if defined(BB_BATCH) && BB_BATCH > 1
+/* The high half of a 64 by 64-bit product from 32-bit pieces. The size may exceed 32 bits. */
+#define block_offsets block_offsets
+BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
+    __m256i blocks = each_word(size / block_bytes);
+    if (__builtin_expect(size / block_bytes > UINT32_MAX, 0)) {
+        for (int i = 0; i < BB_BATCH; i++) {
+            hash[i] = bb_block_offset(hash[i], size, block_bytes);
+        }
+        return hash;
+    }
+    bb_lanes low = (bb_lanes)_mm256_mul_epu32((__m256i)(hash & (UINT64_MAX << (64 - BB_ADDRESS_BITS))), blocks);
+    bb_lanes high = (bb_lanes)_mm256_mul_epu32((__m256i)(hash >> 32), blocks);
+    return ((high + (low >> 32)) >> 32) * block_bytes;
 }
-
-BB_INLINE bool line_has_pattern(const uint8_t *line, uint64_t pattern) {
-    __m256i missing =
-        _mm256_or_si256(_mm256_andnot_si256(load_256(line), pattern_mask(pattern, 0)),
-                        _mm256_andnot_si256(load_256(line + 32), pattern_mask(pattern, 1)));
-    return _mm256_testz_si256(missing, missing);
-}
-
-BB_INLINE void line_set_pattern(uint8_t *line, uint64_t pattern) {
-    or_256(line, pattern_mask(pattern, 0));
-    or_256(line + 32, pattern_mask(pattern, 1));
-}
+#endif
 
 /* Four keys' patterns. Each quarter of a line holds two of its words, so each key needs only 16
  * bits of a shuffle's half, and one index vector serves all four. */
@@ -76,12 +73,12 @@ BB_INLINE __m256i pick_candidates(const uint8_t *first, const uint8_t *second, _
     return _mm256_blendv_epi8(halves[0], halves[1], _mm256_slli_epi16(index, 2));
 }
 
-BB_INLINE bool line_has_bits(const uint8_t *line, uint64_t bytes, uint64_t bits) {
-    __m256i candidates = pick_candidates(line, line, from_word(bytes));
+BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const uint64_t *bits) {
+    __m256i candidates = pick_candidates(line, line, from_word(*bytes));
     return picked_have_bits(_mm_blendv_epi8(_mm256_castsi256_si128(candidates),
                                             _mm256_extracti128_si256(candidates, 1),
-                                            _mm_slli_epi16(from_word(bytes), 3)),
-                            bits);
+                                            _mm_slli_epi16(from_word(*bytes), 3)),
+                            *bits);
 }
 
 #define group_has_bits group_has_bits

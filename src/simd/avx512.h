@@ -4,8 +4,6 @@
 
 #include "x86.h"
 
-#define FOR_EACH_LANE(i) VECTOR_LOOP(i)
-
 BB_INLINE __m512i load_512(const void *from) {
     return _mm512_loadu_si512(from);
 }
@@ -23,13 +21,13 @@ BB_INLINE __m512i bit_masks(__m512i numbers) {
     return _mm512_shuffle_epi8(each_word(BIT_OF_EACH_BYTE), numbers);
 }
 
-#define group_offsets group_offsets
-BB_INLINE void group_offsets(const uint64_t *hashes, uint64_t size, uint64_t block_bytes,
-                             uint64_t *offsets) {
-    __m512i address = _mm512_srli_epi64(load_512(hashes), 64 - BB_ADDRESS_BITS);
-    __m512i scaled = _mm512_madd52hi_epu64(_mm512_setzero_si512(), address, each_word(size));
-    _mm512_storeu_si512(offsets, _mm512_and_si512(scaled, each_word(-block_bytes)));
+#ifdef BB_BATCH
+#define block_offsets block_offsets
+BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
+    __m512i address = (__m512i)(hash >> (64 - BB_ADDRESS_BITS));
+    return (bb_lanes)_mm512_madd52hi_epu64(_mm512_setzero_si512(), address, each_word(size)) & -block_bytes;
 }
+#endif
 
 #define group_in_range group_in_range
 BB_INLINE unsigned group_in_range(const uint64_t *offsets, uint64_t start, uint64_t size) {
@@ -37,24 +35,17 @@ BB_INLINE unsigned group_in_range(const uint64_t *offsets, uint64_t start, uint6
                                    each_word(size));
 }
 
-/* A shift by NO_BIT or more gives 0. */
-BB_INLINE __m512i pattern_mask(uint64_t pattern) {
-    return _mm512_sllv_epi64(each_word(1), _mm512_cvtepu8_epi64(from_word(pattern)));
-}
-
-BB_INLINE bool line_has_pattern(const uint8_t *line, uint64_t pattern) {
-    __m512i missing = _mm512_andnot_si512(load_512(line), pattern_mask(pattern));
-    return _mm512_test_epi32_mask(missing, missing) == 0;
-}
-
-BB_INLINE void line_set_pattern(uint8_t *line, uint64_t pattern) {
-    or_512(line, pattern_mask(pattern));
-}
-
-BB_INLINE bool line_has_bits(const uint8_t *line, uint64_t bytes, uint64_t bits) {
+BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const uint64_t *bits) {
     __m512i picked =
-        _mm512_permutexvar_epi8(_mm512_castsi128_si512(from_word(bytes)), load_512(line));
-    return picked_have_bits(_mm512_castsi512_si128(picked), bits);
+        _mm512_permutexvar_epi8(_mm512_castsi128_si512(from_word(*bytes)), load_512(line));
+    return picked_have_bits(_mm512_castsi512_si128(picked), *bits);
+}
+
+/* Opaque, so that the mask is kept in its register instead of being rebuilt for every group. */
+BB_INLINE __mmask64 bytes_of_word(unsigned word) {
+    __mmask64 mask = UINT64_C(0xff) << 8 * word;
+    __asm__("" : "+k"(mask));
+    return mask;
 }
 
 /* One masked permute a key gathers its eight bytes into its own word of the group. */
@@ -63,7 +54,7 @@ BB_INLINE unsigned lines_have(const uint8_t *base, const uint64_t *offsets, __m5
     __m512i picked = _mm512_permutexvar_epi8(bytes, load_512(base + offsets[0]));
     BB_UNROLL
     for (unsigned i = 1; i < GROUP; i++) {
-        picked = _mm512_mask_permutexvar_epi8(picked, UINT64_C(0xff) << 8 * i, bytes,
+        picked = _mm512_mask_permutexvar_epi8(picked, bytes_of_word(i), bytes,
                                               load_512(base + offsets[i]));
     }
     __m512i missing = _mm512_andnot_si512(picked, bit_masks(bits));
@@ -79,9 +70,10 @@ BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
 #define group_has_pattern group_has_pattern
 BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
+    const __m512i first_of_word = each_word(UINT64_C(0x3830282018100800));
     __m512i numbers = load_512(patterns);
     __m512i in_word = _mm512_and_si512(_mm512_srli_epi64(numbers, 3), each_word(BB_EACH_BYTE(7)));
-    return lines_have(base, offsets, _mm512_or_si512(in_word, each_word(FIRST_BYTE_OF_EACH_WORD)),
+    return lines_have(base, offsets, _mm512_or_si512(in_word, first_of_word),
                       numbers);
 }
 
@@ -119,9 +111,9 @@ BB_INLINE __m512i from_planes(bit_planes key) {
 }
 
 #define line_set_bits line_set_bits
-BB_INLINE void line_set_bits(uint8_t *line, uint64_t bytes, uint64_t bits, unsigned count) {
+BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits, unsigned count) {
     (void)count;
-    or_512(line, from_planes(to_planes(each_word(bytes), each_word(bits))));
+    or_512(line, from_planes(to_planes(each_word(*bytes), each_word(*bits))));
 }
 
 BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,

@@ -10,13 +10,9 @@
     }                                               \
     return answers
 
-#ifndef group_offsets
-BB_INLINE void group_offsets(const uint64_t *hashes, uint64_t size, uint64_t block_bytes,
-                             uint64_t *offsets) {
-    BB_UNROLL
-    for (unsigned i = 0; i < GROUP; i++) {
-        offsets[i] = bb_scale(hashes[i], size) & -block_bytes;
-    }
+#ifndef block_offsets
+BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
+    return bb_block_offset(hash, size, block_bytes);
 }
 #endif
 
@@ -29,14 +25,14 @@ BB_INLINE unsigned group_in_range(const uint64_t *offsets, uint64_t start, uint6
 #ifndef group_has_pattern
 BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
-    RETURN_ANSWERS(i, line_has_pattern(base + offsets[i], patterns[i]));
+    RETURN_ANSWERS(i, bb_line_has_pattern(base + offsets[i], patterns + i));
 }
 #endif
 
 #ifndef group_has_bits
 BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
                                   const uint64_t *bytes, const uint64_t *bits) {
-    RETURN_ANSWERS(i, line_has_bits(base + offsets[i], bytes[i], bits[i]));
+    RETURN_ANSWERS(i, line_has_bits(base + offsets[i], bytes + i, bits + i));
 }
 #endif
 
@@ -56,25 +52,20 @@ BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
 
 #ifndef line_set_bits
 /* Positions from `count` on have NO_BIT. */
-BB_INLINE void set_listed_bits(uint8_t *line, const uint8_t *bytes, const uint8_t *bits,
-                               unsigned count) {
+BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits, unsigned count) {
     BB_UNROLL
     for (unsigned i = 0; i < 8; i++) {
-        if (i < count) {
-            line[bytes[i]] |= (uint8_t)(1U << bits[i]);
+        if (i >= count) {
+            break;
         }
+        line[byte_of(bytes, i)] |= (uint8_t)(1U << byte_of(bits, i));
     }
-}
-
-BB_INLINE void line_set_bits(uint8_t *line, uint64_t bytes, uint64_t bits, unsigned count) {
-    set_listed_bits(line, (const uint8_t *)&bytes, (const uint8_t *)&bits, count);
 }
 
 BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,
                               const uint64_t *bits, unsigned count) {
     for (unsigned i = 0; i < GROUP; i++) {
-        set_listed_bits(base + offsets[i], (const uint8_t *)&bytes[i], (const uint8_t *)&bits[i],
-                        count);
+        line_set_bits(base + offsets[i], bytes + i, bits + i, count);
     }
 }
 #endif

@@ -3,30 +3,31 @@
 #ifndef BB_SIMD_PORTABLE_H
 #define BB_SIMD_PORTABLE_H
 
-#include <simde/x86/sse2.h>
+#define BB_NO_VECTOR_PATTERNS
+#include "blockbloom/sectors.h"
 
-#define FOR_EACH_LANE(i) SCALAR_LOOP(i)
+#include <simde/x86/sse2.h>
 
 #define FOUR_BITS(n) UINT64_C(1) << (n), UINT64_C(2) << (n), UINT64_C(4) << (n), UINT64_C(8) << (n)
 #define SIXTEEN_BITS(n) FOUR_BITS(n), FOUR_BITS((n) + 4), FOUR_BITS((n) + 8), FOUR_BITS((n) + 12)
 
-/* The mask for byte i of `numbers`: 0 with NO_BIT. */
-BB_INLINE uint64_t bit_mask(uint64_t numbers, size_t i) {
+/* 0 with NO_BIT. */
+BB_INLINE uint64_t bit_mask(size_t number) {
     static const uint64_t masks[256] = {SIXTEEN_BITS(0), SIXTEEN_BITS(16), SIXTEEN_BITS(32),
                                         SIXTEEN_BITS(48)};
-    return masks[(uint8_t)(numbers >> 8 * i)];
+    return masks[number];
 }
 
-BB_INLINE simde__m128i pattern_mask(uint64_t pattern, size_t quarter) {
-    return simde_mm_set_epi64x((int64_t)bit_mask(pattern, 2 * quarter + 1),
-                               (int64_t)bit_mask(pattern, 2 * quarter));
+BB_INLINE simde__m128i pattern_mask(const uint64_t *pattern, size_t quarter) {
+    return simde_mm_set_epi64x((int64_t)bit_mask(byte_of(pattern, 2 * quarter + 1)),
+                               (int64_t)bit_mask(byte_of(pattern, 2 * quarter)));
 }
 
 BB_INLINE simde__m128i product_mask(uint32_t hash, const uint32_t *four_salts) {
     int32_t masks[4];
     BB_UNROLL
     for (unsigned i = 0; i < 4; i++) {
-        masks[i] = (int32_t)(uint32_t)bit_mask(hash * four_salts[i] >> 27, 0);
+        masks[i] = (int32_t)(uint32_t)bit_mask(hash * four_salts[i] >> 27);
     }
     return simde_mm_setr_epi32(masks[0], masks[1], masks[2], masks[3]);
 }
@@ -44,7 +45,7 @@ BB_INLINE bool is_zero(simde__m128i vector) {
     return simde_mm_movemask_epi8(simde_mm_cmpeq_epi8(vector, simde_mm_setzero_si128())) == 0xffff;
 }
 
-BB_INLINE bool line_has_pattern(const uint8_t *line, uint64_t pattern) {
+BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern) {
     simde__m128i missing = simde_mm_setzero_si128();
     BB_UNROLL
     for (size_t quarter = 0; quarter < 4; quarter++) {
@@ -54,18 +55,18 @@ BB_INLINE bool line_has_pattern(const uint8_t *line, uint64_t pattern) {
     return is_zero(missing);
 }
 
-BB_INLINE void line_set_pattern(uint8_t *line, uint64_t pattern) {
+BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
     BB_UNROLL
     for (size_t quarter = 0; quarter < 4; quarter++) {
         or_128(line + 16 * quarter, pattern_mask(pattern, quarter));
     }
 }
 
-BB_INLINE bool line_has_bits(const uint8_t *line, uint64_t bytes, uint64_t bits) {
+BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const uint64_t *bits) {
     uint64_t missing = 0;
     BB_UNROLL
     for (size_t i = 0; i < 8; i++) {
-        missing |= bit_mask(bits, i) & ~(uint64_t)line[(uint8_t)(bytes >> 8 * i)];
+        missing |= bit_mask(byte_of(bits, i)) & ~(uint64_t)line[byte_of(bytes, i)];
     }
     return missing == 0;
 }

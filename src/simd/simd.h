@@ -7,27 +7,24 @@
  * In a 32-byte half line, "products" are the top five bits of hash * salts[i], each a bit number
  * in 32-bit word i.
  *
- * Every backend defines:
- *   line_has_pattern, line_set_pattern, line_has_bits, half_has_products, half_set_products
- *   FOR_EACH_LANE, a loop over a group that says whether to vectorise the hash
+ * Every backend defines line_has_bits, half_has_products and half_set_products; and through
+ * blockbloom/sectors.h or by itself, bb_line_has_pattern and bb_line_set_pattern.
  * The rest, in defaults.h, are written in terms of those. A backend that has a faster way defines
  * the function and a macro of the same name. A group_ function does the work of GROUP keys, at
  * `offsets` from `base`, and gives key i's answer in bit i. */
 #ifndef BB_SIMD_H
 #define BB_SIMD_H
 
-#include "hash.h"
+#include "base.h"
 
 enum { GROUP = 8, NO_BIT = 0x80 };
 
 /* Byte i is 1 << i. */
 #define BIT_OF_EACH_BYTE UINT64_C(0x8040201008040201)
-/* Byte i is the first byte of word i. */
-#define FIRST_BYTE_OF_EACH_WORD UINT64_C(0x3830282018100800)
 
-/* A loop that is kept whole gets vectorised; one that is unrolled first stays scalar. */
-#define VECTOR_LOOP(i) _Pragma("GCC unroll 1") for (size_t i = 0; (i) < GROUP; (i)++)
-#define SCALAR_LOOP(i) BB_UNROLL for (size_t i = 0; (i) < GROUP; (i)++)
+BB_INLINE uint8_t byte_of(const uint64_t *word, size_t i) {
+    return ((const uint8_t *)word)[i];
+}
 
 #include BB_BACKEND_HEADER
 

@@ -2,7 +2,7 @@
 #ifndef BB_SIMD_X86_H
 #define BB_SIMD_X86_H
 
-#include <immintrin.h>
+#include "blockbloom/sectors.h"
 
 BB_INLINE __m256i load_256(const void *from) {
     return _mm256_loadu_si256(from);

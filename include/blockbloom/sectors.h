@@ -1,0 +1,106 @@
+/* Internal, shared by the library and blockbloom_inline.h: the sectorized layout's one-key kernel.
+ *
+ * A pattern is a word whose byte i is a bit number in 64-bit word i of a cache line. With 0x80
+ * added it names no bit, since a vector shift by so much gives 0. */
+#ifndef BLOCKBLOOM_SECTORS_H
+#define BLOCKBLOOM_SECTORS_H
+
+#include "hash.h"
+
+#include <stdbool.h>
+
+/* A mixed key's pattern. k = 16 has a second one. */
+BB_INLINE bb_lanes bb_sector_pattern(bb_lanes key, unsigned k, bool second) {
+    if (k == 8) {
+        return key & BB_EACH_BYTE(63);
+    }
+    if (k == 4) { /* a sector is two words: both get the number, and the key rules one out */
+        bb_lanes even = key & UINT64_C(0x00bf00bf00bf00bf);
+        return (even | even << 8) ^ UINT64_C(0x8000800080008000);
+    }
+    /* A word is two sectors: a pattern for the low halves, and one for the high. */
+    return second ? (bb_next_word(key) & BB_EACH_BYTE(31)) | BB_EACH_BYTE(32) : key & BB_EACH_BYTE(31);
+}
+
+#if defined(BB_NO_VECTOR_PATTERNS)
+
+#elif defined(__AVX512F__)
+#define BB_VECTOR_PATTERNS
+#include <immintrin.h>
+
+BB_INLINE __m512i bb_pattern_mask(const uint64_t *pattern) {
+    return _mm512_sllv_epi64(_mm512_set1_epi64(1), _mm512_cvtepu8_epi64(_mm_loadu_si64(pattern)));
+}
+
+BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern) {
+    __m512i missing = _mm512_andnot_si512(_mm512_loadu_si512(line), bb_pattern_mask(pattern));
+    return _mm512_test_epi32_mask(missing, missing) == 0;
+}
+
+BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
+    _mm512_storeu_si512(line, _mm512_or_si512(_mm512_loadu_si512(line), bb_pattern_mask(pattern)));
+}
+
+#elif defined(__AVX2__)
+#define BB_VECTOR_PATTERNS
+#include <immintrin.h>
+
+BB_INLINE __m256i bb_pattern_mask(const uint64_t *pattern, int half) {
+    __m128i numbers = _mm_loadu_si64(pattern);
+    numbers = half ? _mm_srli_epi64(numbers, 32) : numbers;
+    return _mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_cvtepu8_epi64(numbers));
+}
+
+BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern) {
+    const __m256i_u *halves = (const __m256i_u *)line;
+    __m256i missing = _mm256_or_si256(_mm256_andnot_si256(halves[0], bb_pattern_mask(pattern, 0)),
+                                      _mm256_andnot_si256(halves[1], bb_pattern_mask(pattern, 1)));
+    return _mm256_testz_si256(missing, missing) != 0;
+}
+
+BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
+    __m256i_u *halves = (__m256i_u *)line;
+    __m256i low = bb_pattern_mask(pattern, 0), high = bb_pattern_mask(pattern, 1);
+    halves[0] = _mm256_or_si256(halves[0], low);
+    halves[1] = _mm256_or_si256(halves[1], high);
+}
+
+#elif defined(__aarch64__)
+#define BB_VECTOR_PATTERNS
+#include <arm_neon.h>
+
+/* Which byte of the line each number is in. */
+BB_INLINE uint8x16_t bb_pattern_bytes(uint8x16_t patterns) {
+    uint8x16_t first_of_word = vreinterpretq_u8_u64(vdupq_n_u64(UINT64_C(0x3830282018100800)));
+    return vbslq_u8(vdupq_n_u8(7), vshrq_n_u8(patterns, 3), first_of_word);
+}
+
+/* 1 << (number % 8) in each byte; 0x80 makes it a long shift to the right. */
+BB_INLINE uint8x16_t bb_byte_masks(uint8x16_t numbers) {
+    return vshlq_u8(vdupq_n_u8(1), vreinterpretq_s8_u8(vandq_u8(numbers, vdupq_n_u8(0x87))));
+}
+
+/* One table lookup reads any bytes of a line. Only the low eight lanes count. */
+BB_INLINE bool bb_line_has(const uint8_t *line, uint8x16_t bytes, uint8x16_t numbers) {
+    uint8x16_t missing = vbicq_u8(bb_byte_masks(numbers), vqtbl4q_u8(vld1q_u8_x4(line), bytes));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(missing), 0) == 0;
+}
+
+BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern) {
+    uint8x16_t numbers = vreinterpretq_u8_u64(vld1q_dup_u64(pattern));
+    return bb_line_has(line, bb_pattern_bytes(numbers), numbers);
+}
+
+/* A shift reads only the low byte of its lane, so the pattern needs no widening. */
+BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
+    uint64x2_t numbers = vshlq_u64(vld1q_dup_u64(pattern), vcombine_s64(vdup_n_s64(0), vdup_n_s64(-8)));
+#pragma GCC unroll 4
+    for (int offset = 0; offset < 64; offset += 16) {
+        uint64x2_t mask = vshlq_u64(vdupq_n_u64(1), vreinterpretq_s64_u64(numbers));
+        vst1q_u8(line + offset, vorrq_u8(vld1q_u8(line + offset), vreinterpretq_u8_u64(mask)));
+        numbers = vshrq_n_u64(numbers, 16);
+    }
+}
+#endif
+
+#endif
