@@ -16,8 +16,8 @@ add_library(blockbloom_bench STATIC
   accuracy.c axis_values.c instance.c key_file.c lines.c measure.c presets.c record.c results.c
   session.c stats.c stream.c subject.c support.c sweep.c units.c workload.c
   harness/machine.c harness/runner.cpp harness/topology.c
-  peers/bare_array.c peers/floor.c peers/hash_only.c peers/library.c peers/scalar_loop.c
-  peers/textbook.c)
+  peers/bare_array.c peers/floor.c peers/hash_only.c peers/inline.c peers/library.c
+  peers/scalar_loop.c peers/textbook.c)
 add_dependencies(blockbloom_bench blockbloom_commit)
 set_target_properties(blockbloom_bench PROPERTIES CXX_STANDARD 17)
 target_include_directories(blockbloom_bench PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

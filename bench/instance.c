@@ -6,14 +6,14 @@ bool instance_open(instance *in, const point *p, uint64_t seed, bool concurrent)
     *in = (instance){subject_of(p), 0, allocate(p->filters, sizeof(bb_filter *)),
                      allocate(p->filters, sizeof(void *))};
     point one = one_filter_of(p);
-    bb_layout layout = find_layout(p->layout);
+    bb_layout layout = in->subject->build ? in->subject->storage_layout : find_layout(p->layout);
     bb_options options = {.size_bytes = one.size_bytes,
                           .layout = layout,
                           .k = (unsigned)p->k,
                           .seed = layout == BB_LAYOUT_PARQUET ? 0 : seed,
                           .concurrent = concurrent,
-                          .backend = p->backend};
-    if (in->subject->attach) {
+                          .backend = in->subject->build ? NULL : p->backend};
+    if (!layout) {
         options = (bb_options){.size_bytes = one.size_bytes + SUBJECT_SLACK_BYTES};
     }
     options.small_pages = p->pages == PAGES_SMALL;
@@ -24,8 +24,7 @@ bool instance_open(instance *in, const point *p, uint64_t seed, bool concurrent)
             return fail("%s: %s", point_name(p), bb_status_message(status));
         }
         bb_clear(filter);
-        void *handle =
-            in->subject->attach ? in->subject->attach((uint8_t *)bb_data(filter), &one) : filter;
+        void *handle = in->subject->attach ? in->subject->attach(filter, &one) : filter;
         if (!handle) {
             bb_destroy(filter);
             return fail("%s: out of memory", point_name(p));

@@ -8,7 +8,7 @@
 #include <time.h>
 
 bool session_start(session *s) {
-    *s = (session){.seed = 1};
+    *s = (session){0};
     bb_filter *probe;
     bb_status status = bb_create(&(bb_options){.size_bytes = 64}, &probe);
     if (status != BB_OK) {

@@ -12,6 +12,7 @@
 static const struct {
     const char *name, *how_to_get;
 } others[] = {
+    {"sectorized-inline", "it was built for a newer CPU; rebuild on this one"},
     {"floor", NULL},
     {"hash-only", NULL},
     {"scalar-loop", NULL},
@@ -25,9 +26,14 @@ static const struct {
     {"boost-classic", GET_BOOST},
 };
 
-/* The Boost adapters are built for AVX2 on x86, which the library tests for. */
-static bool cpu_runs_boost(void) {
-    return strcmp(bb_backend_name(0), "portable") != 0;
+/* Inlined subjects are built with BLOCKBLOOM_PEER_FLAGS, perhaps on another machine. */
+static bool cpu_can_run(const char *name) {
+    bool inlined = strncmp(name, "boost", strlen("boost")) == 0 || strstr(name, "-inline");
+#ifdef PEERS_NEED_AVX512
+    return !inlined || strcmp(bb_backend_name(0), "avx512") == 0;
+#else
+    return !inlined || strcmp(bb_backend_name(0), "portable") != 0;
+#endif
 }
 
 const subject *find_subject(const char *name, size_t index) {
@@ -35,7 +41,8 @@ const subject *find_subject(const char *name, size_t index) {
         return index == 0 ? &library_subject : NULL;
     }
     const subject *lists[] = {
-        floor_subjects,       hash_only_subjects, scalar_loop_subjects, textbook_subjects,
+        inline_subjects,      floor_subjects,    hash_only_subjects,
+        scalar_loop_subjects, textbook_subjects,
 #ifdef HAVE_LIBBLOOM
         libbloom_subjects,
 #endif
@@ -46,7 +53,7 @@ const subject *find_subject(const char *name, size_t index) {
         boost_subjects_clang,
 #endif
     };
-    if (strncmp(name, "boost", strlen("boost")) == 0 && !cpu_runs_boost()) {
+    if (!cpu_can_run(name)) {
         return NULL;
     }
     for (size_t i = 0; i < COUNT_OF(lists); i++) {

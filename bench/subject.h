@@ -30,13 +30,14 @@ typedef struct subject {
     /* Settles one filter's k, where it is 0, and expected rate. Returns NULL, or why the subject
      * cannot be measured there. */
     const char *(*plan)(point *one, double *fpr_model);
-    /* Wraps zeroed memory. NULL for the library's layouts, whose handle is the bb_filter. */
-    void *(*attach)(uint8_t *bits, const point *one);
+    /* Makes the handle over an empty filter. NULL if the handle is the bb_filter itself. */
+    void *(*attach)(bb_filter *storage, const point *one);
     void (*detach)(void *handle);
     subject_action run[ACTIONS];
-    bool integers_only; /* strings are hashed for it with XXH3, in batches */
-    bool is_no_filter;  /* its answers mean nothing */
-    double rough_ns;    /* a key, in cache; only for estimates of a run's length */
+    bool integers_only;       /* strings are hashed for it with XXH3, in batches */
+    bool is_no_filter;        /* its answers mean nothing */
+    double rough_ns;          /* a key, in cache; only for estimates of a run's length */
+    bb_layout storage_layout; /* for a subject that is a layout under another name */
 } subject;
 
 /* The subjects of that name, one for each build; NULL past the last. */
@@ -58,6 +59,10 @@ const subject *subject_of(const point *p);
 point one_filter_of(const point *p);
 
 size_t run_subject(const subject *s, action what, void *const *filters, const request *r);
+
+static inline uint8_t *bits_of(bb_filter *storage) {
+    return (uint8_t *)bb_data(storage);
+}
 
 static inline bb_keys keys_slice(bb_keys keys, size_t first, size_t count) {
     size_t item = keys.type == BB_KEYS_BYTES ? sizeof(bb_bytes) : sizeof(uint64_t);

@@ -1,6 +1,26 @@
 # Adds the peers that are installed to blockbloom_bench, and lists them in peers_found.
 option(BLOCKBLOOM_PEERS "Build adapters for the peers that are installed" ON)
 set(peers_found)
+
+# Inlined code gets the widest vectors of the building machine, as its user would give it.
+if(BLOCKBLOOM_X86_64)
+  set(default_flags -march=x86-64-v3)
+  include(CheckCSourceRuns)
+  if(BLOCKBLOOM_PEERS AND NOT CMAKE_CROSSCOMPILING)
+    check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512vbmi\"); }"
+      BLOCKBLOOM_HOST_HAS_AVX512)
+  endif()
+  if(BLOCKBLOOM_HOST_HAS_AVX512)
+    set(default_flags "-march=x86-64-v4 -mtune=native")
+  endif()
+endif()
+set(BLOCKBLOOM_PEER_FLAGS "${default_flags}" CACHE STRING "The CPU flags for subjects that are inlined")
+separate_arguments(peer_flags UNIX_COMMAND "${BLOCKBLOOM_PEER_FLAGS}")
+if(BLOCKBLOOM_PEER_FLAGS MATCHES "x86-64-v4")
+  target_compile_definitions(blockbloom_bench PRIVATE PEERS_NEED_AVX512)
+endif()
+set_source_files_properties(peers/inline.c PROPERTIES COMPILE_OPTIONS "${peer_flags}")
+
 if(NOT BLOCKBLOOM_PEERS)
   return()
 endif()
@@ -27,12 +47,6 @@ if(boost_minor LESS 90)
   message(STATUS "Boost 1.${boost_minor} has no bulk Bloom operations; 1.90 is needed")
   return()
 endif()
-
-if(BLOCKBLOOM_X86_64)
-  set(default_flags -march=x86-64-v3)
-endif()
-set(BLOCKBLOOM_PEER_FLAGS "${default_flags}" CACHE STRING "The CPU flags for Boost.Bloom")
-separate_arguments(peer_flags UNIX_COMMAND "${BLOCKBLOOM_PEER_FLAGS}")
 
 # As a system folder it gives no warnings, but naming the standard one breaks the C++ headers.
 if(NOT BOOST_BLOOM_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)

@@ -40,6 +40,7 @@ typedef enum bb_status {
     BB_ERROR_MEMORY,
     BB_ERROR_MISMATCH,
     BB_ERROR_READ_ONLY,
+    BB_ERROR_NOT_INLINE,
     BB_ERROR_BUFFER,
     BB_ERROR_IO, /* errno holds the cause */
     BB_ERROR_NOT_A_FILTER,

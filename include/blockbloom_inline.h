@@ -1,9 +1,10 @@
 /* Optional: one-key calls on a sectorized filter that compile into the caller's loop, for loops
  * that cannot batch. They use the library's own kernel, built with the caller's flags: AVX2,
- * AVX-512 or 64-bit Arm. On any other target or filter they call the library, with equal results.
+ * AVX-512 or 64-bit Arm. On any other target they call the library, with equal results.
  *
- *     bb_inline fast = bb_inline_of(filter);
- *     for (size_t i = 0; i < n; i++) hits += bb_inline_may_contain(&fast, keys[i]); */
+ *     bb_inline fast;
+ *     if (bb_inline_open(filter, &fast) == BB_OK)
+ *         for (size_t i = 0; i < n; i++) hits += bb_inline_may_contain(&fast, keys[i]); */
 #ifndef BLOCKBLOOM_INLINE_H
 #define BLOCKBLOOM_INLINE_H
 
@@ -19,10 +20,12 @@ typedef struct bb_inline {
     bb_filter *filter;
     uint8_t *bits;
     uint64_t size, salt;
-    unsigned lookup_k, insert_k; /* 0 where the library must be called */
+    unsigned k;
+    bool read_only;
 } bb_inline;
 
-BB_API bb_inline bb_inline_of(const bb_filter *filter);
+/* Fails with BB_ERROR_NOT_INLINE unless the filter is sectorized and not concurrent. */
+BB_API bb_status bb_inline_open(const bb_filter *filter, bb_inline *view);
 
 #ifdef BB_VECTOR_PATTERNS
 BB_INLINE bool bb_inline_probe(const bb_inline *view, uint64_t key, unsigned k, bool insert) {
@@ -41,31 +44,33 @@ BB_INLINE bool bb_inline_probe(const bb_inline *view, uint64_t key, unsigned k, 
 }
 
 /* A copy of the kernel for each k, the usual one first. */
-#define BB_INLINE_PROBE(view, key, k, insert)                                     \
-    (__builtin_expect((k) == 8, 1) ? bb_inline_probe(view, key, 8, insert)        \
-     : (k) == 4                    ? bb_inline_probe(view, key, 4, insert)        \
-                                   : bb_inline_probe(view, key, 16, insert))
+BB_INLINE bool bb_inline_run(const bb_inline *view, uint64_t key, bool insert) {
+    return __builtin_expect(view->k == 8, 1) ? bb_inline_probe(view, key, 8, insert)
+           : view->k == 4                    ? bb_inline_probe(view, key, 4, insert)
+                                             : bb_inline_probe(view, key, 16, insert);
+}
 #endif
 
 /* The same as bb_may_contain_u64. */
 BB_INLINE bool bb_inline_may_contain(const bb_inline *view, uint64_t key) {
 #ifdef BB_VECTOR_PATTERNS
-    if (__builtin_expect(view->lookup_k != 0, 1)) {
-        return BB_INLINE_PROBE(view, key, view->lookup_k, false);
-    }
-#endif
+    return bb_inline_run(view, key, false);
+#else
     return bb_may_contain_u64(view->filter, key);
+#endif
 }
 
 /* The same as bb_insert_u64. */
 BB_INLINE bb_status bb_inline_insert(const bb_inline *view, uint64_t key) {
 #ifdef BB_VECTOR_PATTERNS
-    if (__builtin_expect(view->insert_k != 0, 1)) {
-        (void)BB_INLINE_PROBE(view, key, view->insert_k, true);
-        return BB_OK;
+    if (view->read_only) {
+        return BB_ERROR_READ_ONLY;
     }
-#endif
+    bb_inline_run(view, key, true);
+    return BB_OK;
+#else
     return bb_insert_u64(view->filter, key);
+#endif
 }
 
 #ifdef __cplusplus

@@ -16,7 +16,8 @@ static size_t run_pass(const bb_filter *filter, bb_op op, const bb_pass *pass) {
 }
 
 static size_t run_singly(const bb_filter *filter, bb_op op, const bb_pass *pass) {
-    const bb_key_functions *kernels = pass->mixed ? &filter->one_key.hash : &filter->one_key.integer;
+    const bb_key_functions *kernels =
+        pass->mixed ? &filter->one_key.hash : &filter->one_key.integer;
     size_t ones = 0;
     unsigned byte = 0;
     for (size_t i = 0; i < pass->count; i++) {

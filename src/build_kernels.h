@@ -16,7 +16,11 @@
 #define SCATTERED 0
 #endif
 
-#ifndef OWN_HASH
+#ifdef OWN_HASH
+#define HASH_IS_A_PRODUCT 0
+#else
+#define HASH_IS_A_PRODUCT 1
+
 BB_INLINE bb_lanes mix_key(bb_lanes key, uint64_t salt) {
     return bb_mix(key ^ salt);
 }
@@ -34,7 +38,8 @@ BB_INLINE bool apply_shared(bb_op op, uint8_t *block, const uint64_t *words, sha
     BB_UNROLL
     for (size_t i = 0; i < BLOCK_BYTES; i += 8) {
         uint64_t mask = bb_load_word(wanted + i);
-        missing |= op == BB_OP_TEST ? mask & ~bb_load_shared(block + i) : bb_or_shared(block + i, mask);
+        missing |=
+            op == BB_OP_TEST ? mask & ~bb_load_shared(block + i) : bb_or_shared(block + i, mask);
     }
     return missing == 0;
 }
@@ -58,7 +63,8 @@ BB_INLINE bool apply(bb_op op, bool shared, uint8_t *block, const uint64_t *word
 #include "one_key.h"
 #endif
 
-#define DEFINE_VARIANT(max_k) KERNELS(plain_##max_k, false, max_k) KERNELS(shared_##max_k, true, max_k)
+#define DEFINE_VARIANT(max_k) \
+    KERNELS(plain_##max_k, false, max_k) KERNELS(shared_##max_k, true, max_k)
 #define VARIANT_ROW(max_k) {max_k, &plain_##max_k, &shared_##max_k},
 #define CHOOSE_KERNELS BB_JOIN(BB_JOIN(TABLE, LAYOUT), BB_BACKEND)
 

@@ -115,9 +115,13 @@ bb_status bb_set_concurrent(bb_filter *filter, bool concurrent) {
     return BB_OK;
 }
 
-bb_inline bb_inline_of(const bb_filter *filter) {
-    unsigned k = filter->layout == BB_LAYOUT_SECTORIZED && !filter->concurrent ? filter->k : 0;
-    return (bb_inline){(bb_filter *)filter, filter->bits, filter->size, filter->salt, k, filter->read_only ? 0 : k};
+bb_status bb_inline_open(const bb_filter *filter, bb_inline *view) {
+    if (filter->layout != BB_LAYOUT_SECTORIZED || filter->concurrent) {
+        return BB_ERROR_NOT_INLINE;
+    }
+    *view = (bb_inline){(bb_filter *)filter, filter->bits, filter->size,
+                        filter->salt,        filter->k,    filter->read_only};
+    return BB_OK;
 }
 
 const void *bb_data(const bb_filter *filter) {

@@ -2,6 +2,8 @@
 #include "keys.h"
 #include "xxh.h"
 
+enum { STRINGS_AHEAD = 48 };
+
 /* Flattened, or the call costs as much as hashing a short key. */
 __attribute__((flatten)) static uint64_t hash_parquet(const void *data, size_t len) {
     return XXH64(data, len, 0);
@@ -11,22 +13,30 @@ BB_INLINE uint64_t hash_bytes(bool parquet, uint64_t seed, const void *data, siz
     return parquet ? hash_parquet(data, len) : XXH3_64bits_withSeed(data, len, seed);
 }
 
-BB_INLINE bb_bytes string_at(const bb_keys *keys, bb_key_type type, size_t i) {
-    if (type == BB_KEYS_BYTES) {
-        return ((const bb_bytes *)keys->items)[i];
-    }
+BB_INLINE bb_bytes arrow_string(const bb_keys *keys, size_t i) {
     const int32_t *narrow = keys->items;
     const int64_t *wide = keys->items;
-    int64_t start = type == BB_KEYS_ARROW ? narrow[i] : wide[i];
-    int64_t end = type == BB_KEYS_ARROW ? narrow[i + 1] : wide[i + 1];
+    int64_t start = keys->type == BB_KEYS_ARROW ? narrow[i] : wide[i];
+    int64_t end = keys->type == BB_KEYS_ARROW ? narrow[i + 1] : wide[i + 1];
     return (bb_bytes){(const char *)keys->arrow_data + start, (size_t)(end - start)};
 }
 
 BB_INLINE void hash_each(bool parquet, uint64_t seed, const bb_keys *keys, size_t first,
                          size_t count, uint64_t *restrict hashes) {
-    for (size_t i = 0; i < count; i++) {
-        bb_bytes string = string_at(keys, keys->type, first + i);
-        hashes[i] = hash_bytes(parquet, seed, string.data, string.len);
+    if (keys->type != BB_KEYS_BYTES) {
+        for (size_t i = 0; i < count; i++) {
+            bb_bytes string = arrow_string(keys, first + i);
+            hashes[i] = hash_bytes(parquet, seed, string.data, string.len);
+        }
+        return;
+    }
+    const bb_bytes *strings = (const bb_bytes *)keys->items + first;
+    for (size_t i = 0, left = keys->count - first; i < count; i++) {
+        /* They may lie anywhere, and being read once, need not push the filter out of cache. */
+        if (i + STRINGS_AHEAD < left) {
+            __builtin_prefetch(strings[i + STRINGS_AHEAD].data, 0, 0);
+        }
+        hashes[i] = hash_bytes(parquet, seed, strings[i].data, strings[i].len);
     }
 }
 

@@ -40,7 +40,8 @@ BB_INLINE bool run_key(bb_op op, bool shared, unsigned max_k, const bb_filter *f
     static bool mark_new_##name(bb_filter *filter, uint64_t key) {          \
         return !run_key(BB_OP_MARK_NEW, shared, max_k, filter, key, mixed); \
     }
-#define KEY_ROW(name) {test_##name, mark_##name, mark_new_##name}
+#define KEY_ROW(name) \
+    { test_##name, mark_##name, mark_new_##name }
 
 #define TABLE bb_key_kernels
 #ifdef OWN_HASH

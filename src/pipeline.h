@@ -9,6 +9,7 @@ typedef struct {
 
 enum {
     RING = 16, /* groups between hashing and probing: enough to hide a trip to memory */
+    KEY_BYTES_AHEAD = 2048,
     PREFETCH_FROM_BYTES = 512 * 1024 /* below this, the core hides the misses by itself */
 };
 
@@ -32,7 +33,11 @@ BB_INLINE void hash_group(const context *c, bool mixed, const uint64_t *keys, gr
         bb_lanes key = mixed ? load_lanes(keys + i) : mix_key(load_lanes(keys + i), c->salt);
         bb_lanes hash = block_hash(key, c->pass.multiplier);
         spread(key, hash, c->s, g->words + i);
+#ifdef ADDRESS_LATE
+        put_word(g->offsets + i, 0, HASH_IS_A_PRODUCT ? key : hash);
+#else
         put_word(g->offsets + i, 0, block_offsets(hash, c->size, BLOCK_BYTES));
+#endif
     }
 }
 
@@ -44,8 +49,16 @@ BB_INLINE void prepare(const context *c, const uint64_t *keys, group *g) {
     }
 }
 
-BB_INLINE void prefetch(bb_op op, bool far, const context *c, const group *g) {
-    if (!far) {
+/* Runs one step after prepare, when the group can be read back without waiting for the hash. */
+BB_INLINE void aim(bb_op op, const context *c, group *g) {
+#ifdef ADDRESS_LATE
+    BB_UNROLL
+    for (unsigned i = 0; i < GROUP; i++) {
+        uint64_t hash = g->offsets[i] * (HASH_IS_A_PRODUCT ? c->pass.multiplier : 1);
+        g->offsets[i] = bb_block_offset(hash, c->size, BLOCK_BYTES);
+    }
+#endif
+    if (op == BB_OP_IN_RANGE || c->size < PREFETCH_FROM_BYTES) {
         return;
     }
     BB_UNROLL
@@ -90,30 +103,37 @@ BB_INLINE size_t answer(bb_op op, bool shared, const context *c, const group *g,
 
 /* Takes each slot of the ring in turn: probes the group in it, and refills it with the group
  * RING places later. */
-BB_INLINE size_t run_groups(bb_op op, bool shared, bool far, const context *c, const uint64_t *last) {
+BB_INLINE size_t run_groups(bb_op op, bool shared, const context *c, const uint64_t *last) {
     const size_t whole = c->pass.count / GROUP, groups = (c->pass.count + GROUP - 1) / GROUP;
     const uint64_t *keys = c->pass.keys;
-    group ring[RING];
-    size_t next = 0, ones = 0;
-    for (; next < bb_min(RING, groups); next++) {
-        prepare(c, next < whole ? keys + next * GROUP : last, &ring[next]);
-        prefetch(op, far, c, &ring[next]);
+    group ring[RING], *newest = NULL;
+    size_t done = 0, ones = 0;
+    for (size_t i = 0; i < bb_min(RING, groups); i++) {
+        prepare(c, i < whole ? keys + i * GROUP : last, &ring[i]);
+        if (newest) {
+            aim(op, c, newest);
+        }
+        newest = &ring[i];
     }
-    size_t done = 0;
-    for (const group *previous = &ring[RING - 1]; next < whole; next++, done++) {
+    for (; done + RING < whole; done++) {
         group *slot = &ring[done % RING];
         ones += answer(op, shared, c, slot, done);
-        prepare(c, keys + next * GROUP, slot);
-        /* One step late, when the offsets can be read back without waiting for the hash. */
-        prefetch(op, far, c, previous);
-        previous = slot;
+        const uint64_t *next = keys + (done + RING) * GROUP;
+        /* The hardware's own prefetch of the keys falls behind while the filter's lines miss. */
+        __builtin_prefetch((const void *)((uintptr_t)next + KEY_BYTES_AHEAD));
+        prepare(c, next, slot);
+        aim(op, c, newest);
+        newest = slot;
+    }
+    if (newest) {
+        aim(op, c, newest);
     }
     for (; done < groups; done++) {
         group *slot = &ring[done % RING];
         ones += answer(op, shared, c, slot, done);
-        if (done + RING == whole && whole < groups) {
+        if (done + RING < groups) {
             prepare(c, last, slot);
-            prefetch(op, far, c, slot);
+            aim(op, c, slot);
         }
     }
     return ones;
@@ -129,7 +149,7 @@ BB_INLINE size_t run_pass(bb_op op, bool shared, unsigned max_k, const bb_filter
     for (size_t i = 0; spare && i < GROUP; i++) {
         last[i] = c.pass.keys[whole * GROUP + bb_min(i, spare - 1)];
     }
-    size_t ones = run_groups(op, shared, op != BB_OP_IN_RANGE && c.size >= PREFETCH_FROM_BYTES, &c, last);
+    size_t ones = run_groups(op, shared, &c, last);
     if (op != BB_OP_MARK && spare) {
         ones -= (size_t)__builtin_popcount((unsigned)c.pass.bitmap[whole] >> spare);
         c.pass.bitmap[whole] &= (uint8_t)((1U << spare) - 1);
@@ -160,10 +180,11 @@ static size_t find_in_range(const bb_filter *filter, const bb_pass *pass) {
     }
 
 #define TABLE bb_batch_kernels
-#define KERNELS(name, shared, max_k)                              \
-    PASS_FUNCTION(test_##name, BB_OP_TEST, shared, max_k)         \
-    PASS_FUNCTION(mark_##name, BB_OP_MARK, shared, max_k)         \
-    PASS_FUNCTION(mark_new_##name, BB_OP_MARK_NEW, shared, max_k) \
-    static const TABLE name = {{test_##name, mark_##name, mark_new_##name, find_in_range}, mix_keys};
+#define KERNELS(name, shared, max_k)                                                       \
+    PASS_FUNCTION(test_##name, BB_OP_TEST, shared, max_k)                                  \
+    PASS_FUNCTION(mark_##name, BB_OP_MARK, shared, max_k)                                  \
+    PASS_FUNCTION(mark_new_##name, BB_OP_MARK_NEW, shared, max_k)                          \
+    static const TABLE name = {{test_##name, mark_##name, mark_new_##name, find_in_range}, \
+                               mix_keys};
 
 #endif

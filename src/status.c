@@ -18,6 +18,7 @@ static const char *const messages[] = {
     [BB_ERROR_MEMORY] = "out of memory",
     [BB_ERROR_MISMATCH] = "the filters differ in layout, k, size or seed",
     [BB_ERROR_READ_ONLY] = "the filter is a read-only view",
+    [BB_ERROR_NOT_INLINE] = "inline calls need a sectorized filter that is not concurrent",
     [BB_ERROR_BUFFER] = "the buffer is too small or is not a whole number of blocks",
     [BB_ERROR_IO] = "the file could not be read or written (see errno)",
     [BB_ERROR_NOT_A_FILTER] = "the data is not a blockbloom filter",

@@ -39,7 +39,7 @@ static const option_spec options[] = {
     {"repetitions", "N", "interleaved repetitions of each point"},
     {"min-time", "TIME", "the length of one repetition, such as 20ms"},
     {"iterations", "N", "a fixed count for each repetition, instead of a time"},
-    {"seed", "N", "for the keys and the filters (default 1)"},
+    {"seed", "N", "for the keys and the filters (default 0)"},
     {"label", "TEXT", "a name for this machine or run in reports"},
     {"out", "FILE.json", "default: the first free blockbloom-results[-N].json"},
     {"force", NULL, "replace an existing results file"},

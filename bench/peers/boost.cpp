@@ -128,8 +128,8 @@ template <template <std::size_t> class Family> struct family {
         *fpr_model = at(one->k).rate(point_members(one), bits);
         return one->size_bytes < SUBJECT_SLACK_BYTES ? "it needs 128 bytes or more" : nullptr;
     }
-    static void *attach(uint8_t *bits, const point *one) {
-        return at(one->k).create(bits, one->size_bytes);
+    static void *attach(bb_filter *storage, const point *one) {
+        return at(one->k).create(bits_of(storage), one->size_bytes);
     }
 };
 
@@ -164,7 +164,8 @@ constexpr subject describe(const char *name, double rough_ns) noexcept {
             {lookup, insert, nullptr},
             true,
             false,
-            rough_ns};
+            rough_ns,
+            BB_LAYOUT_AUTO};
 }
 
 } // namespace

@@ -30,14 +30,14 @@ static const char *plan(point *one, double *fpr_model) {
 }
 
 /* It has no allocator hook, so its array is swapped for one with everyone else's pages. */
-static void *attach(uint8_t *bits, const point *one) {
+static void *attach(bb_filter *storage, const point *one) {
     handle *h = allocate(1, sizeof *h);
     if (!start(&h->filter, one)) {
         free(h);
         return NULL;
     }
     h->own_bits = h->filter.bf;
-    h->filter.bf = bits;
+    h->filter.bf = bits_of(storage);
     return h;
 }
 

@@ -1,10 +1,10 @@
 /* The library's own layouts, through the public header like any user. */
 #include "loops.h"
 
-static const char *plan(point *one, double *fpr_model) {
+const char *plan_layout(bb_layout layout, point *one, double *fpr_model) {
     bb_options options = {.capacity = one->capacity,
                           .size_bytes = one->size_bytes,
-                          .layout = find_layout(one->layout),
+                          .layout = layout,
                           .k = (unsigned)one->k};
     bb_plan chosen;
     bb_status status = bb_plan_filter(&options, &chosen);
@@ -14,6 +14,10 @@ static const char *plan(point *one, double *fpr_model) {
     one->k = chosen.k;
     *fpr_model = bb_predict_fpr(chosen.layout, chosen.k, chosen.size_bytes, point_members(one));
     return NULL;
+}
+
+static const char *plan(point *one, double *fpr_model) {
+    return plan_layout(find_layout(one->layout), one, fpr_model);
 }
 
 LOOP bool lookup_integer(void *filter, uint64_t key) {

@@ -19,7 +19,8 @@ BB_INLINE bb_lanes bb_sector_pattern(bb_lanes key, unsigned k, bool second) {
         return (even | even << 8) ^ UINT64_C(0x8000800080008000);
     }
     /* A word is two sectors: a pattern for the low halves, and one for the high. */
-    return second ? (bb_next_word(key) & BB_EACH_BYTE(31)) | BB_EACH_BYTE(32) : key & BB_EACH_BYTE(31);
+    return second ? (bb_next_word(key) & BB_EACH_BYTE(31)) | BB_EACH_BYTE(32)
+                  : key & BB_EACH_BYTE(31);
 }
 
 #if defined(BB_NO_VECTOR_PATTERNS)
@@ -93,7 +94,8 @@ BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern)
 
 /* A shift reads only the low byte of its lane, so the pattern needs no widening. */
 BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
-    uint64x2_t numbers = vshlq_u64(vld1q_dup_u64(pattern), vcombine_s64(vdup_n_s64(0), vdup_n_s64(-8)));
+    uint64x2_t numbers =
+        vshlq_u64(vld1q_dup_u64(pattern), vcombine_s64(vdup_n_s64(0), vdup_n_s64(-8)));
 #pragma GCC unroll 4
     for (int offset = 0; offset < 64; offset += 16) {
         uint64x2_t mask = vshlq_u64(vdupq_n_u64(1), vreinterpretq_s64_u64(numbers));

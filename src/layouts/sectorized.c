@@ -38,7 +38,8 @@ BB_INLINE void mark(uint8_t *line, const uint64_t *patterns, shape s) {
     }
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *patterns, shape s) {
+BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets,
+                              const uint64_t *patterns, shape s) {
     unsigned second = s.max_k < 16 ? 0xff : group_has_pattern(bits, offsets, word_at(patterns, 1));
     return second & group_has_pattern(bits, offsets, patterns);
 }

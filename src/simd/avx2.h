@@ -12,22 +12,8 @@ BB_INLINE __m256i bit_masks(__m256i bits) {
     return _mm256_shuffle_epi8(each_word(BIT_OF_EACH_BYTE), bits);
 }
 
-#if defined(BB_BATCH) && BB_BATCH > 1
-/* The high half of a 64 by 64-bit product from 32-bit pieces. The size may exceed 32 bits. */
-#define block_offsets block_offsets
-BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
-    __m256i blocks = each_word(size / block_bytes);
-    if (__builtin_expect(size / block_bytes > UINT32_MAX, 0)) {
-        for (int i = 0; i < BB_BATCH; i++) {
-            hash[i] = bb_block_offset(hash[i], size, block_bytes);
-        }
-        return hash;
-    }
-    bb_lanes low = (bb_lanes)_mm256_mul_epu32((__m256i)(hash & (UINT64_MAX << (64 - BB_ADDRESS_BITS))), blocks);
-    bb_lanes high = (bb_lanes)_mm256_mul_epu32((__m256i)(hash >> 32), blocks);
-    return ((high + (low >> 32)) >> 32) * block_bytes;
-}
-#endif
+/* Long multiplies take many instructions here, so the idle scalar units find the blocks. */
+#define ADDRESS_LATE
 
 /* Four keys' patterns. Each quarter of a line holds two of its words, so each key needs only 16
  * bits of a shuffle's half, and one index vector serves all four. */

@@ -25,7 +25,8 @@ BB_INLINE __m512i bit_masks(__m512i numbers) {
 #define block_offsets block_offsets
 BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
     __m512i address = (__m512i)(hash >> (64 - BB_ADDRESS_BITS));
-    return (bb_lanes)_mm512_madd52hi_epu64(_mm512_setzero_si512(), address, each_word(size)) & -block_bytes;
+    return (bb_lanes)_mm512_madd52hi_epu64(_mm512_setzero_si512(), address, each_word(size)) &
+           -block_bytes;
 }
 #endif
 
@@ -73,8 +74,7 @@ BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offset
     const __m512i first_of_word = each_word(UINT64_C(0x3830282018100800));
     __m512i numbers = load_512(patterns);
     __m512i in_word = _mm512_and_si512(_mm512_srli_epi64(numbers, 3), each_word(BB_EACH_BYTE(7)));
-    return lines_have(base, offsets, _mm512_or_si512(in_word, first_of_word),
-                      numbers);
+    return lines_have(base, offsets, _mm512_or_si512(in_word, first_of_word), numbers);
 }
 
 /* Setting scattered bits. A position is a word, a byte in it and a bit in that; as one-hot bytes,
@@ -111,7 +111,8 @@ BB_INLINE __m512i from_planes(bit_planes key) {
 }
 
 #define line_set_bits line_set_bits
-BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits, unsigned count) {
+BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits,
+                             unsigned count) {
     (void)count;
     or_512(line, from_planes(to_planes(each_word(*bytes), each_word(*bits))));
 }

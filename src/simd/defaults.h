@@ -10,7 +10,7 @@
     }                                               \
     return answers
 
-#ifndef block_offsets
+#if !defined(block_offsets) && !defined(ADDRESS_LATE)
 BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
     return bb_block_offset(hash, size, block_bytes);
 }
@@ -52,7 +52,8 @@ BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
 
 #ifndef line_set_bits
 /* Positions from `count` on have NO_BIT. */
-BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits, unsigned count) {
+BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits,
+                             unsigned count) {
     BB_UNROLL
     for (unsigned i = 0; i < 8; i++) {
         if (i >= count) {

@@ -9,7 +9,8 @@ BB_INLINE uint64x2_t pick(const uint8_t *line, uint8x16_t bytes) {
 }
 
 BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const uint64_t *bits) {
-    return bb_line_has(line, vreinterpretq_u8_u64(vld1q_dup_u64(bytes)), vreinterpretq_u8_u64(vld1q_dup_u64(bits)));
+    return bb_line_has(line, vreinterpretq_u8_u64(vld1q_dup_u64(bytes)),
+                       vreinterpretq_u8_u64(vld1q_dup_u64(bits)));
 }
 
 BB_INLINE void or_128(uint8_t *to, uint8x16_t mask) {
@@ -30,7 +31,8 @@ BB_INLINE unsigned lines_have(const uint8_t *base, const uint64_t *offsets, cons
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i += 2) {
         uint8x16_t bits = vreinterpretq_u8_u64(vld1q_u64(numbers + i));
-        uint8x16_t index = bytes ? vreinterpretq_u8_u64(vld1q_u64(bytes + i)) : bb_pattern_bytes(bits);
+        uint8x16_t index =
+            bytes ? vreinterpretq_u8_u64(vld1q_u64(bytes + i)) : bb_pattern_bytes(bits);
         uint64x2_t picked = vcopyq_laneq_u64(pick(base + offsets[i], index), 1,
                                              pick(base + offsets[i + 1], index), 1);
         missing[i / 2] = vbicq_u8(bb_byte_masks(bits), vreinterpretq_u8_u64(picked));
