@@ -106,7 +106,7 @@ static bool collect(key_file *file, line_reader *keys, line_reader *probes, bool
     }
     key_index index = {allocate(2 * lines, sizeof *index.slots), 2 * lines};
     bool valid = add_lines(file, &index, keys, &hits);
-    size_t distinct = file->count;
+    size_t distinct = file->distinct = file->count;
     valid = valid && (!probes || add_lines(file, &index, probes, &hits));
     free(index.slots);
     if (!valid) {

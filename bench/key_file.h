@@ -12,6 +12,7 @@ typedef struct {
     bb_bytes *strings;
     uint64_t *integers;
     size_t count;
+    size_t distinct;       /* in the key file */
     size_t usable;         /* how many may be inserted; the rest serve as absent keys */
     double probe_hit_rate; /* the share of the probe file's lines that are keys, or NaN */
     size_t longest, mean_length;

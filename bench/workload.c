@@ -77,15 +77,24 @@ static void look_up_next(worker *me, const instance *in, size_t count) {
     me->cursor += count;
 }
 
+/* Other subjects ran since, so a filter that fits the caches is brought back into them. */
+static void warm_up(const workload *w) {
+    bool fits = w->at->size_bytes <= 2 * last_cache_bytes(&w->session->cpus);
+    for (size_t i = 0; fits && i < w->loaded->count; i++) {
+        const volatile uint8_t *bits = bb_data(w->loaded->storage[i]);
+        for (size_t offset = 0, size = bb_size_bytes(w->loaded->storage[i]); offset < size;
+             offset += 64) {
+            (void)bits[offset];
+        }
+    }
+}
+
 static timing time_lookups(worker *me, uint64_t iterations) {
     workload *w = me->rep->w;
     const point *p = w->at;
     size_t step = larger(1, LOOKUPS_AN_ITERATION / p->batch) * p->batch;
-    /* Other subjects ran since, so a filter that fits the caches is brought back into them. */
-    bool fits = p->size_bytes <= 2 * last_cache_bytes(&w->session->cpus);
-    for (size_t warmed = 0; warmed < (fits ? p->size_bytes / 16 : 1); warmed += step) {
-        look_up_next(me, w->loaded, step);
-    }
+    warm_up(w);
+    look_up_next(me, w->loaded, step);
     meet(me);
     double start = now_seconds();
     for (uint64_t i = 0; i < iterations; i++) {

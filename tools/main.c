@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&bench_command, &export_command, &compare_command,
+static const command *const commands[] = {&bench_command,  &report_command, &pick_command,
+                                          &size_command,   &export_command, &compare_command,
                                           &targets_command};
 
 static void print_usage(FILE *out) {
