@@ -165,7 +165,7 @@ static json_t *parse_file(const char *path) {
     FILE *in = fopen(path, "rb");
     struct stat info;
     if (!in || (fstat(fileno(in), &info) == 0 && S_ISDIR(info.st_mode))) {
-        print_error("cannot read %s: %s", path, strerror(in ? EISDIR : errno));
+        complain("cannot read %s: %s", path, strerror(in ? EISDIR : errno));
         if (in) {
             fclose(in);
         }
@@ -179,14 +179,14 @@ static json_t *parse_file(const char *path) {
     json_error_t error;
     json_t *root = json_loadf(in, 0, &error);
     if (!root && first == EOF) {
-        print_error("%s is empty", path);
+        complain("%s is empty", path);
     } else if (!root && (first == 0xff || first == 0xfe || first == 0)) {
-        print_error("%s is UTF-16 or binary; results must be UTF-8 JSON", path);
+        complain("%s is UTF-16 or binary; results must be UTF-8 JSON", path);
     } else if (!root) {
         bool cut = json_error_code(&error) == json_error_premature_end_of_input ||
                    (first == '{' && feof(in));
-        print_error("%s %s (line %d: %s)", path, cut ? "is cut short" : "is not JSON", error.line,
-                    error.text);
+        complain("%s %s (line %d: %s)", path, cut ? "is cut short" : "is not JSON", error.line,
+                 error.text);
     }
     fclose(in);
     return root;

@@ -65,7 +65,7 @@ const char *text(const char *format, ...) {
     return kept;
 }
 
-void print_error(const char *format, ...) {
+void complain(const char *format, ...) {
     REMEMBER(message, added, format);
     show_status("");
     fprintf(stderr, "blockbloom: %s\n", message);

@@ -12,8 +12,8 @@
 #define MIB (KIB * KIB)
 
 /* One line on standard error. `fail` returns false, for `return fail(...)`. */
-void print_error(const char *format, ...) PRINTF_LIKE(1);
-#define fail(...) (print_error(__VA_ARGS__), false)
+void complain(const char *format, ...) PRINTF_LIKE(1);
+#define fail(...) (complain(__VA_ARGS__), false)
 
 /* Says each distinct text once. */
 void note(const char *format, ...) PRINTF_LIKE(1);

@@ -140,7 +140,7 @@ static sweep_status expand_block(planner *pl) {
         combinations *= (double)pl->axes[a].count;
     }
     if (combinations > 3.0 * MOST_POINTS) { /* strategies triple the count, then mostly merge */
-        print_error("the sweep has more than %d points; narrow an axis", MOST_POINTS);
+        complain("the sweep has more than %d points; narrow an axis", MOST_POINTS);
         return SWEEP_WRONG_USAGE;
     }
     if (pl->session->file && !pl->chosen->values[AXIS_SIZE]) {
@@ -191,7 +191,7 @@ static sweep_status require_subjects(planner *pl) {
     for (size_t i = 0; pl->chosen->values[AXIS_SUBJECT] && i < subjects->count; i++) {
         const char *name = subjects->items[i].name;
         if (how_to_get(name)) {
-            print_error("--layouts: %s is not in this build; %s", name, how_to_get(name));
+            complain("--layouts: %s is not in this build; %s", name, how_to_get(name));
             return SWEEP_WRONG_USAGE;
         }
     }
@@ -230,7 +230,7 @@ sweep_status plan_sweep(const session *s, const preset *base, const sweep_block 
     sweep_status status = for_each_block(pl, base, require_subjects);
     status = status == SWEEP_OK ? for_each_block(pl, base, expand_block) : status;
     if (status == SWEEP_OK && plan->count == 0) {
-        print_error("nothing to measure: %s", pl->omission);
+        complain("nothing to measure: %s", pl->omission);
         status = SWEEP_WRONG_USAGE;
     }
     if (status == SWEEP_OK) {

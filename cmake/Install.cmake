@@ -1,0 +1,38 @@
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/blockbloom)
+
+install(DIRECTORY include/ TYPE INCLUDE)
+install(TARGETS blockbloom blockbloom_shared EXPORT blockbloom)
+install(EXPORT blockbloom NAMESPACE blockbloom:: FILE blockbloom-config.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(blockbloom-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/blockbloom-config-version.cmake DESTINATION ${package_folder})
+
+# Paths relative to the file itself, so that `cmake --install --prefix` needs no new configure.
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/blockbloom.pc.in blockbloom.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/blockbloom.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(BLOCKBLOOM_BUILD_TOOLS)
+  install(TARGETS blockbloom_command)
+  set_target_properties(blockbloom_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  if(NOT CMAKE_CROSSCOMPILING)
+    add_custom_command(OUTPUT blockbloom.1 DEPENDS blockbloom_command
+      COMMAND blockbloom_command --manual > blockbloom.1)
+    add_custom_target(blockbloom_manual ALL DEPENDS blockbloom.1)
+    install(FILES ${PROJECT_BINARY_DIR}/blockbloom.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  endif()
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The blockbloom project")
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_PACKAGE_DESCRIPTION "A C library, and the command that benchmarks its layouts.")
+  include(CPack)
+endif()

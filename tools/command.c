@@ -77,12 +77,12 @@ int run_command(const command *c, int argc, char **argv) {
     args.files = argv + optind;
     args.file_count = argc - optind;
     if (args.file_count > c->most_files) {
-        print_error("unexpected argument '%s'; see 'blockbloom %s --help'",
-                    args.files[c->most_files], c->name);
+        complain("unexpected argument '%s'; see 'blockbloom %s --help'", args.files[c->most_files],
+                 c->name);
         return EXIT_USAGE;
     }
     if (args.file_count < c->fewest_files) {
-        print_error("a results file is missing: blockbloom %s %s", c->name, c->operands);
+        complain("a results file is missing: blockbloom %s %s", c->name, c->operands);
         return EXIT_USAGE;
     }
     return c->run(&args);

@@ -56,13 +56,13 @@ static int compare_runs(const arguments *args, const results *runs, size_t count
     }
     json_decref(positions);
     if (matched == 0) {
-        print_error("%s and %s have no point in common", old->path, new->path);
+        complain("%s and %s have no point in common", old->path, new->path);
         return EXIT_FAILED;
     }
     printf("\n%zu points matched, of %zu old and %zu new; geometric mean of new/old %.3f\n",
            matched, old->count, new->count, exp(log_sum / (double)matched));
     if (slowdowns) {
-        print_error("%zu of the points slowed by more than %s", slowdowns, format_percent(allowed));
+        complain("%zu of the points slowed by more than %s", slowdowns, format_percent(allowed));
     }
     return slowdowns ? EXIT_FAILED : EXIT_OK;
 }

@@ -65,7 +65,7 @@ static int dispatch(int argc, char **argv) {
     } else if (strcmp(argv[1], "--manual") == 0) {
         print_manual();
     } else {
-        print_error("unknown command '%s'; see 'blockbloom --help'", argv[1]);
+        complain("unknown command '%s'; see 'blockbloom --help'", argv[1]);
         return EXIT_USAGE;
     }
     return EXIT_OK;
@@ -74,7 +74,7 @@ static int dispatch(int argc, char **argv) {
 int main(int argc, char **argv) {
     int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        print_error("cannot write to standard output: %s", strerror(errno));
+        complain("cannot write to standard output: %s", strerror(errno));
         return EXIT_FAILED;
     }
     return status;

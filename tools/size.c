@@ -36,7 +36,7 @@ static int run(const arguments *args) {
         return EXIT_USAGE;
     }
     if (count == 0 || n.fpr == 0) {
-        print_error("--%s is missing: %s", count == 0 ? "count" : "fpr", args->command->example);
+        complain("--%s is missing: %s", count == 0 ? "count" : "fpr", args->command->example);
         return EXIT_USAGE;
     }
     n.count = (uint64_t)count;

@@ -29,12 +29,14 @@ BB_INLINE bb_lanes bb_sector_pattern(bb_lanes key, unsigned k, bool second) {
 #define BB_VECTOR_PATTERNS
 #include <immintrin.h>
 
+/* The forms with a mask of all lanes compile the same, and spare g++ 12 users a false warning. */
 BB_INLINE __m512i bb_pattern_mask(const uint64_t *pattern) {
-    return _mm512_sllv_epi64(_mm512_set1_epi64(1), _mm512_cvtepu8_epi64(_mm_loadu_si64(pattern)));
+    __m512i numbers = _mm512_maskz_cvtepu8_epi64(0xff, _mm_loadu_si64(pattern));
+    return _mm512_maskz_sllv_epi64(0xff, _mm512_set1_epi64(1), numbers);
 }
 
 BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern) {
-    __m512i missing = _mm512_andnot_si512(_mm512_loadu_si512(line), bb_pattern_mask(pattern));
+    __m512i missing = ~_mm512_loadu_si512(line) & bb_pattern_mask(pattern);
     return _mm512_test_epi32_mask(missing, missing) == 0;
 }
 

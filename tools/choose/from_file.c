@@ -21,10 +21,10 @@ static const char *describe_source(const results *run, slice curves, const candi
 static const char *read_times(const results *run, const need *n, slice probes, candidates *list) {
     time_from_curves(probes, list);
     if (list->count == 0) {
-        print_error("%s has no layout that meets the request, measured with --ops %s --access %s "
-                    "--threads %s",
-                    run->path, axis_label(AXIS_OP, &n->workload),
-                    axis_label(AXIS_ACCESS, &n->workload), axis_label(AXIS_THREADS, &n->workload));
+        complain("%s has no layout that meets the request, measured with --ops %s --access %s "
+                 "--threads %s",
+                 run->path, axis_label(AXIS_OP, &n->workload),
+                 axis_label(AXIS_ACCESS, &n->workload), axis_label(AXIS_THREADS, &n->workload));
         return NULL;
     }
     const point *found = &probes.records[0]->at;
@@ -42,9 +42,8 @@ static const char *read_times(const results *run, const need *n, slice probes, c
     }
     slice_free(&inserts);
     if (!complete) {
-        print_error(
-            "%s lacks the batch inserts that the build's cost needs; --probes 0 leaves it out",
-            run->path);
+        complain("%s lacks the batch inserts that the build's cost needs; --probes 0 leaves it out",
+                 run->path);
         return NULL;
     }
     rank_candidates(n, *list);

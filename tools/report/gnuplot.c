@@ -69,7 +69,7 @@ static const char *read_svg(const gnuplot *g, FILE *output) {
         fclose(out);
         svg = text("%s", restored);
     } else {
-        print_error("gnuplot drew nothing");
+        complain("gnuplot drew nothing");
     }
     free(raw);
     free(restored);
@@ -80,7 +80,7 @@ const char *gnuplot_finish(gnuplot *g) {
     FILE *output = tmpfile();
     const char *svg = NULL;
     if (!output || fseek(g->script, 0, SEEK_SET) != 0) {
-        print_error("cannot write a temporary file: %s", strerror(errno));
+        complain("cannot write a temporary file: %s", strerror(errno));
     } else if (run_gnuplot(g->script, output)) {
         svg = read_svg(g, output);
     }

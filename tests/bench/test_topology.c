@@ -1,0 +1,110 @@
+/* Thread placement and presets on machines that hwloc only describes. */
+#include "check.h"
+#include "measure.h"
+#include "sweep.h"
+
+#include <hwloc.h>
+
+static topology describe(const char *machine, unsigned cpus) {
+    topology t = {0};
+    assert_int_equal(hwloc_topology_init(&t.hwloc), 0);
+    assert_int_equal(hwloc_topology_set_synthetic(t.hwloc, machine), 0);
+    assert_int_equal(hwloc_topology_load(t.hwloc), 0);
+    assert_int_equal(hwloc_get_nbobjs_by_type(t.hwloc, HWLOC_OBJ_PU), cpus);
+    return t;
+}
+
+static void assert_order(topology *t, const char *compact, const char *spread) {
+    topology_describe(t);
+    assert_string_equal(topology_cpu_list(t, PLACEMENT_COMPACT, t->cpus), compact);
+    assert_string_equal(topology_cpu_list(t, PLACEMENT_SPREAD, t->cpus), spread);
+    assert_false(topology_pin(t, PLACEMENT_COMPACT, 0));
+    topology_free(t);
+}
+
+static void set_kind(const topology *t, const char *cpus, int efficiency) {
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    hwloc_bitmap_list_sscanf(set, cpus);
+    assert_int_equal(hwloc_cpukinds_register(t->hwloc, set, efficiency, 0, NULL, 0), 0);
+    hwloc_bitmap_free(set);
+}
+
+static void allow(const topology *t, const char *cpus) {
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    hwloc_bitmap_list_sscanf(set, cpus);
+    assert_int_equal(hwloc_topology_restrict(t->hwloc, set, 0), 0);
+    hwloc_bitmap_free(set);
+}
+
+TEST(cores_come_before_their_siblings) {
+    topology t = describe("package:2 core:2 pu:2", 8);
+    assert_order(&t, "0,2,4,6,1,3,5,7", "0,4,2,6,1,5,3,7");
+}
+
+TEST(fast_cores_come_first) {
+    topology t = describe("package:1 core:4 pu:2", 8);
+    allow(&t, "0,2,4-7");
+    set_kind(&t, "0,2", 0);
+    set_kind(&t, "4-7", 1);
+    assert_order(&t, "4,6,0,2,5,7", "4,6,0,2,5,7");
+}
+
+TEST(only_allowed_cpus_are_used) {
+    topology t = describe("package:2 core:2 pu:2", 8);
+    allow(&t, "1,2,3,7");
+    assert_order(&t, "1,2,7,3", "1,7,2,3");
+}
+
+TEST(this_machine_pins_its_threads) {
+    topology t;
+    assert_true(topology_load(&t));
+    for (unsigned thread = 0; thread < t.cpus; thread++) {
+        assert_int_equal(topology_pin(&t, PLACEMENT_COMPACT, thread), t.can_bind);
+    }
+    topology_unpin(&t);
+    topology_free(&t);
+}
+
+static bool plans(const results *plan, axis a, double value) {
+    size_t i = 0;
+    while (i < plan->count && field_number(&fields[a], &plan->records[i]) != value) {
+        i++;
+    }
+    return i < plan->count;
+}
+
+TEST(presets_follow_a_large_server_and_stay_bounded) {
+    session s = {.backend = bb_backend_name(0),
+                 .cpus = describe("package:2 [numa] l3:8(size=33554432) l2:8(size=2097152) "
+                                  "l1d:1(size=65536) core:1 pu:2",
+                                  256),
+                 .effort = find_preset("full")->effort};
+    topology_describe(&s.cpus);
+    results plan = {0};
+    assert_int_equal(plan_sweep(&s, find_preset("full"), &(sweep_block){{0}}, &plan), SWEEP_OK);
+    assert_true(plans(&plan, AXIS_THREADS, 128) && plans(&plan, AXIS_THREADS, 256));
+    assert_true(plans(&plan, AXIS_NUMA, NUMA_INTERLEAVE));
+    assert_true(plans(&plan, AXIS_PLACEMENT, PLACEMENT_SPREAD));
+    assert_true(plans(&plan, AXIS_SIZE, 32768) && plans(&plan, AXIS_SIZE, 0x1p28));
+    double seconds = 0;
+    for (size_t first = 0, length; first < plan.count; first += length) {
+        length = group_length(plan.records + first, plan.count - first);
+        group_cost cost = estimate_group(&s, plan.records + first, length);
+        assert_true(cost.bytes < UINT64_C(32) << 30);
+        seconds += cost.seconds;
+    }
+    assert_true(seconds < 3600);
+    results_free(&plan);
+    session_end(&s);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cores_come_before_their_siblings),
+        cmocka_unit_test(fast_cores_come_first),
+        cmocka_unit_test(only_allowed_cpus_are_used),
+        cmocka_unit_test(this_machine_pins_its_threads),
+        cmocka_unit_test(presets_follow_a_large_server_and_stay_bounded),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

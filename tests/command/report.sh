@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# report, export and compare, on a run kept from the first release of the format.
+# shellcheck source=tests/command/common.sh
+. "$(dirname "$0")/common.sh"
+
+cp "$GOLDEN/v1-results.json" run.json
+same "$(blockbloom export run.json | wc -l)" 81
+same "$(values layout); $(values size_bytes)" "blocked classic parquet register sectorized; 16384 262144"
+
+blockbloom report run.json --out page >report.out
+has "Which layout when" report.out
+for plot in rate-throughput rate-bits throughput-size throughput-threads winner-map; do
+    has "</svg>" "page/$plot.svg"
+done
+[ ! -e page/latency.svg ]
+[ ! -e page/peers-lookup.svg ]
+has "the speed of classic" page/index.html
+lacks "<script" page/index.html
+lacks "src=" page/index.html
+
+tiny --layouts blocked --out one.json
+blockbloom report one.json --out one >/dev/null
+has "blocked takes" one/index.html
+
+# shellcheck disable=SC2016 # the point is that nothing expands it
+hostile='=1+1 "a'\''b" `touch ran` $(touch ran) <script>@x_{y}'
+tiny --label "$hostile" --out "$hostile.json"
+blockbloom report run.json "$hostile.json" --out "$hostile" >/dev/null
+for file in index.html machines.svg; do
+    # shellcheck disable=SC2016
+    has '=1+1 &quot;a&#39;b&quot; `touch ran` $(touch ran) &lt;script&gt;@x_{y}' "$hostile/$file"
+    lacks "<script" "$hostile/$file"
+done
+[ ! -e ran ]
+blockbloom export "$hostile.json" >hostile.csv
+has ",\"'=1+1 \"\"a'b\"\"" hostile.csv
+
+: >empty.json
+head -c 3000 run.json >short.json
+echo '{"context": {}, "benchmarks": []}' >foreign.json
+echo 'name,time' >text.json
+sed 's/"format_version": 1/"format_version": 2/' run.json >newer.json
+sed 's/"ns_per_key":[0-9.]*/"ns_per_key":"fast"/' run.json >wrong.json
+for subcommand in report export; do
+    refuses 1 "empty.json is empty" "$subcommand" empty.json
+    refuses 1 "short.json is cut short" "$subcommand" run.json short.json
+    refuses 1 "foreign.json was not written by blockbloom" "$subcommand" foreign.json
+    refuses 1 "text.json is not JSON" "$subcommand" text.json
+    refuses 1 "newer.json has the newer format version 2" "$subcommand" newer.json
+    refuses 1 'wrong.json: result 1 has no valid "ns_per_key"' "$subcommand" wrong.json
+done
+status=0
+PATH=/nonexistent "$(command -v blockbloom)" report run.json 2>missing.txt || status=$?
+same "$status" 1
+has "install gnuplot-nox" missing.txt
+[ ! -e blockbloom-report ]
+
+# with_times MEDIAN LOW HIGH
+with_times() {
+    sed "s/\"ns_per_key\":[^m]*/\"ns_per_key\":$1,\"ns_low\":$2,\"ns_high\":$3,\"/" run.json
+}
+with_times 10 9.9 10.1 >old.json
+with_times 12 11.9 12.1 >slower.json
+with_times 12 9 15 >noisy.json
+blockbloom compare old.json noisy.json --fail-above 10% >/dev/null
+blockbloom compare old.json slower.json --fail-above 25% >compared.txt
+has "1.20     1.18-1.22  slower" compared.txt
+status=0
+blockbloom compare old.json slower.json --fail-above 10% >/dev/null 2>&1 || status=$?
+same "$status" 1

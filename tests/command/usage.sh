@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Wrong usage gives one line that names it, and exit 2.
+# shellcheck source=tests/command/common.sh
+. "$(dirname "$0")/common.sh"
+
+for subcommand in bench report pick size export compare targets; do
+    blockbloom "$subcommand" --help >help.txt
+    sed -n '/^Example/,$p' help.txt >example.txt
+    has "blockbloom $subcommand " example.txt
+    refuses 2 "'--nonesuch'" "$subcommand" --nonesuch
+done
+refuses 2 "'frob'" frob
+refuses 2 "'extra'" bench extra
+refuses 2 "--sizes needs a value" bench --sizes
+refuses 2 "results file is missing" report
+for option in preset layouts sizes bits-per-key threads ops access hit-rates keys pages backends \
+    loads strategies placement numa repetitions min-time seed format; do
+    refuses 2 "--$option: 'banana'" bench "--$option" banana
+done
+refuses 2 "--threads: '0'" bench --threads 0
+refuses 2 "--sizes: ''" bench --sizes 16KiB,
+refuses 2 "--benchmark_nonesuch" bench --benchmark_nonesuch=1
+refuses 2 "does not take this k" bench --layouts sectorized:5
+refuses 2 "needs --key-file" bench --probe-file probes.txt
+refuses 2 "write 1% or 0.01" pick --count 1M --fpr 1
+refuses 2 "--miss-cost: '2'" pick --count 1M --miss-cost 2
+refuses 2 "--count is missing" pick --fpr 1%
+refuses 2 "--fpr is missing" size --count 5
+
+# Impossible, though well formed.
+refuses 1 "allowed CPU" bench --threads 60000
+refuses 1 "needs" bench --sizes 1TiB
+BLOCKBLOOM_BACKEND=sse9 refuses 1 "'sse9'" bench
+same "$(find . -name '*.json')" ""

@@ -1,0 +1,158 @@
+/* Requests that other Bloom filters have got wrong. */
+#include "check.h"
+#include "random.h"
+
+static bb_plan plan_of(bb_options options) {
+    bb_plan plan;
+    assert_ok(bb_plan_filter(&options, &plan));
+    return plan;
+}
+
+static bb_status refusal(bb_options options) {
+    bb_filter *filter = (bb_filter *)&options;
+    bb_status status = bb_create(&options, &filter);
+    assert_null(filter);
+    return status;
+}
+
+TEST(large_capacities_never_wrap) {
+    bb_plan plan =
+        plan_of((bb_options){.capacity = 536870912, .fpr = 0.001, .layout = BB_LAYOUT_CLASSIC});
+    assert_near(8 * (double)plan.size_bytes / 536870912, 14.378, 0.001);
+    for (bb_layout layout = 0; layout == 0 || bb_layout_name(layout); layout++) {
+        for (unsigned shift = 0; shift < 20; shift++) {
+            assert_status(refusal((bb_options){
+                              .capacity = UINT64_MAX >> shift, .fpr = 0.01, .layout = layout}),
+                          BB_ERROR_TOO_LARGE);
+        }
+        assert_status(refusal((bb_options){.size_bytes = UINT64_MAX, .layout = layout}),
+                      BB_ERROR_TOO_LARGE);
+    }
+}
+
+/* Over as many seeds, or for parquet sets of keys, as make the mean sharp. */
+static void check_mean_rate(bb_options options, unsigned filters) {
+    bb_plan plan = plan_of(options);
+    uint64_t probes = (uint64_t)(3000 / options.fpr / filters) + 1;
+    double sum = 0, squares = 0;
+    for (uint64_t i = 0; i < filters; i++) {
+        bb_filter *filter = create((bb_options){.size_bytes = plan.size_bytes,
+                                                .layout = plan.layout,
+                                                .k = plan.k,
+                                                .seed = plan.layout == BB_LAYOUT_PARQUET ? 0 : i});
+        insert_range(filter, i << 40, options.capacity);
+        double rate =
+            (double)count_range(filter, (i << 40) + options.capacity, probes) / (double)probes;
+        sum += rate;
+        squares += rate * rate;
+        bb_destroy(filter);
+    }
+    double mean = sum / filters, error = sqrt((squares / filters - mean * mean) / (filters - 1));
+    if (!(plan.fpr <= options.fpr && mean <= options.fpr + 4 * error)) {
+        fail_with("%s for %d keys: asked for %g, got %g", bb_layout_name(plan.layout),
+                  (int)options.capacity, options.fpr, mean);
+    }
+}
+
+TEST(tiny_capacities_meet_low_rates) {
+    const uint64_t capacities[] = {1, 2, 10, 100};
+    EACH_LAYOUT(layout) {
+        for (size_t i = 0; i < LENGTH(capacities); i++) {
+            check_mean_rate((bb_options){.capacity = capacities[i], .fpr = 2e-4, .layout = layout},
+                            400);
+        }
+    }
+}
+
+TEST(any_request_is_met_by_the_fewest_blocks) {
+    uint64_t state = 0;
+    for (unsigned i = 0; i < 90; i++) {
+        bb_options options = {.capacity =
+                                  (uint64_t)pow(10, (double)(next_random(&state) % 4500) / 1000),
+                              .fpr = pow(10, -0.1 - (double)(next_random(&state) % 2900) / 1000),
+                              .layout = (bb_layout)(i % 6)};
+        check_mean_rate(options, 50);
+        bb_plan plan = plan_of(options);
+        assert_false(bb_predict_fpr(plan.layout, plan.k, plan.size_bytes - 64, options.capacity) <=
+                     options.fpr);
+    }
+}
+
+TEST(unreachable_rates_are_errors) {
+    const bb_options requests[] = {
+        {.capacity = 1000000, .fpr = 1e-15},
+        {.capacity = 1000000, .fpr = 1e-9, .layout = BB_LAYOUT_REGISTER},
+        {.capacity = 1000000, .fpr = 1e-11, .layout = BB_LAYOUT_PARQUET},
+        {.capacity = 1000000, .fpr = 0.01, .size_bytes = 4096},
+        {.capacity = 1, .fpr = 1e-300},
+    };
+    for (size_t i = 0; i < LENGTH(requests); i++) {
+        assert_status(refusal(requests[i]), BB_ERROR_UNREACHABLE);
+    }
+}
+
+TEST(nonsense_is_refused) {
+    const double rates[] = {0, 1, 2, -1, NAN, INFINITY};
+    for (size_t i = 0; i < LENGTH(rates); i++) {
+        assert_status(refusal((bb_options){.capacity = 100, .fpr = rates[i]}), BB_ERROR_RATE);
+    }
+    const struct {
+        bb_options options;
+        bb_status status;
+    } cases[] = {
+        {{.fpr = 0.01}, BB_ERROR_NO_SIZE},
+        {{.size_bytes = 64, .k = 65}, BB_ERROR_K},
+        {{.size_bytes = 64, .layout = BB_LAYOUT_SECTORIZED, .k = 7}, BB_ERROR_K},
+        {{.size_bytes = 64, .layout = BB_LAYOUT_PARQUET, .k = 4}, BB_ERROR_K},
+        {{.size_bytes = 64, .layout = BB_LAYOUT_PARQUET, .seed = 1}, BB_ERROR_SEED},
+        {{.size_bytes = 64, .layout = (bb_layout)99}, BB_ERROR_LAYOUT},
+        {{.size_bytes = 64, .layout = (bb_layout)-1}, BB_ERROR_LAYOUT},
+        {{.size_bytes = 64, .backend = "sse9"}, BB_ERROR_BACKEND},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        assert_status(refusal(cases[i].options), cases[i].status);
+    }
+    bb_filter *filter;
+    assert_status(bb_create(NULL, &filter), BB_ERROR_ARGUMENT);
+}
+
+TEST(a_lax_rate_still_gives_a_filter) {
+    EACH_LAYOUT(layout) {
+        bb_filter *filter = create((bb_options){.capacity = 3, .fpr = 0.99, .layout = layout});
+        assert_in_range(bb_size_bytes(filter), 8, 64);
+        assert_int_equal(count_range(filter, 0, 3), 0);
+        assert_int_equal(count_range(insert_range(filter, 0, 3), 0, 3), 3);
+        bb_destroy(filter);
+    }
+}
+
+TEST(the_default_layout_is_the_fastest_thrifty_one) {
+    assert_int_equal(plan_of((bb_options){.capacity = 1000000, .fpr = 1e-2}).layout,
+                     BB_LAYOUT_SECTORIZED);
+    assert_int_equal(plan_of((bb_options){.capacity = 1000000, .fpr = 1e-9}).layout,
+                     BB_LAYOUT_CLASSIC);
+}
+
+TEST(arrow_sizes_are_bounded_powers_of_two) {
+    bb_options options = {
+        .capacity = 1000000, .fpr = 0.01, .layout = BB_LAYOUT_PARQUET, .arrow_sizes = true};
+    assert_int_equal(plan_of(options).size_bytes, 2 << 20);
+    options.capacity = 1;
+    assert_int_equal(plan_of(options).size_bytes, 32);
+    options.capacity = 200000000;
+    assert_status(refusal(options), BB_ERROR_ARROW_SIZE);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(large_capacities_never_wrap),
+        cmocka_unit_test(tiny_capacities_meet_low_rates),
+        cmocka_unit_test(any_request_is_met_by_the_fewest_blocks),
+        cmocka_unit_test(unreachable_rates_are_errors),
+        cmocka_unit_test(nonsense_is_refused),
+        cmocka_unit_test(a_lax_rate_still_gives_a_filter),
+        cmocka_unit_test(the_default_layout_is_the_fastest_thrifty_one),
+        cmocka_unit_test(arrow_sizes_are_bounded_powers_of_two),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

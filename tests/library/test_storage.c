@@ -1,0 +1,198 @@
+/* Damaged files, failed saves, and views. */
+#include "check.h"
+#include "random.h"
+
+#include <blockbloom_inline.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { HEADER = 64, BITS = 128, FILE_BYTES = HEADER + BITS, KEYS = 50 };
+
+static void store_small(uint8_t file[FILE_BYTES]) {
+    bb_filter *filter = insert_range(create((bb_options){.size_bytes = BITS}), 0, KEYS);
+    assert_status(bb_serialize(filter, file, FILE_BYTES - 1), BB_ERROR_BUFFER);
+    assert_ok(bb_serialize(filter, file, FILE_BYTES));
+    bb_destroy(filter);
+}
+
+static void assert_refused(const uint8_t *file, size_t size, bb_status expected) {
+    bb_filter *copied, *loaded;
+    const bb_filter *viewed;
+    assert_status(bb_deserialize(file, size, &copied), expected);
+    assert_status(bb_view(file, size, &viewed), expected);
+    assert_status(bb_load(write_file("damaged.bb", file, size), &loaded), expected);
+    assert_true(!copied && !viewed && !loaded);
+}
+
+TEST(every_truncation_and_flipped_bit_is_named) {
+    uint8_t file[FILE_BYTES];
+    store_small(file);
+    for (size_t size = 0; size < FILE_BYTES; size++) {
+        assert_refused(file, size, BB_ERROR_TRUNCATED);
+    }
+    for (size_t bit = 0; bit < 8 * sizeof file; bit++) {
+        file[bit / 8] ^= (uint8_t)(1U << bit % 8);
+        assert_refused(file, FILE_BYTES,
+                       bit < 64               ? BB_ERROR_NOT_A_FILTER
+                       : bit > 64 && bit < 96 ? BB_ERROR_VERSION
+                                              : BB_ERROR_CORRUPT);
+        file[bit / 8] ^= (uint8_t)(1U << bit % 8);
+    }
+}
+
+TEST(a_header_with_a_valid_checksum_is_still_checked) {
+    const struct {
+        size_t offset, size;
+        uint64_t value;
+        bb_status status;
+    } lies[] = {
+        {8, 4, 2, BB_ERROR_VERSION},
+        {12, 4, 77, BB_ERROR_CORRUPT},
+        {16, 4, 5, BB_ERROR_CORRUPT},
+        {20, 4, 2, BB_ERROR_CORRUPT},
+        {32, 8, 0, BB_ERROR_CORRUPT},
+        {32, 8, 100, BB_ERROR_CORRUPT},
+        {32, 8, UINT64_C(1) << 40, BB_ERROR_TRUNCATED},
+        {32, 8, UINT64_MAX - 63, BB_ERROR_TRUNCATED},
+    };
+    for (size_t i = 0; i < LENGTH(lies); i++) {
+        uint8_t file[FILE_BYTES];
+        store_small(file);
+        memcpy(file + lies[i].offset, &lies[i].value, lies[i].size);
+        uint64_t checksum = XXH3_64bits(file, HEADER - sizeof checksum);
+        memcpy(file + HEADER - sizeof checksum, &checksum, sizeof checksum);
+        assert_refused(file, FILE_BYTES, lies[i].status);
+    }
+}
+
+TEST(a_mapped_view_answers_and_refuses_every_write) {
+    uint8_t file[FILE_BYTES], bitmap;
+    store_small(file);
+    int descriptor = open(write_file("view.bb", file, sizeof file), O_RDONLY);
+    uint8_t *mapped = mmap(NULL, sizeof file, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    const bb_filter *view;
+    assert_ok(bb_view(mapped, sizeof file, &view));
+    assert_ptr_equal(bb_data(view), mapped + HEADER);
+    assert_int_equal(count_range(view, 0, KEYS), KEYS);
+
+    bb_filter *forced = (bb_filter *)view, *copy;
+    bb_inline fast = {0};
+    assert_ok(bb_inline_open(view, &fast));
+    const uint64_t key = 1000;
+    bool was_new;
+    const bb_status attempts[] = {bb_insert(forced, "a", 1),
+                                  bb_insert_u64(forced, key),
+                                  bb_insert_hash(forced, key),
+                                  bb_insert_new(forced, "a", 1, &was_new),
+                                  bb_insert_new_u64(forced, key, &was_new),
+                                  bb_insert_u64_batch(forced, &key, 1),
+                                  bb_insert_new_batch(forced, bb_keys_u64(&key, 1), &bitmap, NULL),
+                                  bb_insert_shard(forced, bb_keys_u64(&key, 1), 0, 1),
+                                  bb_inline_insert(&fast, key),
+                                  bb_merge(forced, view),
+                                  bb_clear(forced),
+                                  bb_set_concurrent(forced, true)};
+    for (size_t i = 0; i < LENGTH(attempts); i++) {
+        assert_status(attempts[i], BB_ERROR_READ_ONLY);
+    }
+    assert_ok(bb_copy(view, &copy));
+    assert_ok(bb_insert_u64(copy, key));
+    bb_destroy(copy), bb_destroy(view);
+    munmap(mapped, sizeof file);
+    close(descriptor);
+}
+
+static void assert_file_holds(const char *path, const bb_filter *filter) {
+    bb_filter *loaded;
+    assert_ok(bb_load(path, &loaded));
+    assert_same_bits(loaded, filter);
+    bb_destroy(loaded);
+}
+
+TEST(large_filters_survive_a_file) {
+    for (int concurrent = 0; concurrent < 2; concurrent++) {
+        bb_filter *filter = create((bb_options){.size_bytes = 2500000, .concurrent = concurrent});
+        assert_ok(bb_save(insert_range(filter, 0, 1000000), "large.bb"));
+        assert_file_holds("large.bb", filter);
+        bb_destroy(filter);
+    }
+}
+
+/* A limit on file sizes stands in for a full disk, or with its signal left on, for a kill. */
+static int save_under_limit(const bb_filter *filter, bool killed) {
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGXFSZ, killed ? SIG_DFL : SIG_IGN);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){400000, 400000});
+        _exit(bb_save(filter, "atomic.bb") == BB_ERROR_IO && errno == EFBIG ? 0 : 1);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}
+
+static size_t remove_temporaries(void) {
+    glob_t found = {0};
+    glob(".blockbloom-*.tmp", 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    for (size_t i = 0; i < count; i++) {
+        unlink(found.gl_pathv[i]);
+    }
+    globfree(&found);
+    return count;
+}
+
+TEST(a_failed_save_leaves_the_old_file_whole) {
+    bb_filter *old = insert_range(create((bb_options){.size_bytes = 4096}), 0, 100);
+    bb_filter *larger = create((bb_options){.size_bytes = 1000000});
+    assert_ok(bb_save(old, "atomic.bb"));
+    assert_int_equal(save_under_limit(larger, false), 0);
+    assert_int_equal(remove_temporaries(), 0);
+    int status = save_under_limit(larger, true);
+    assert_true(WIFSIGNALED(status));
+    remove_temporaries();
+    assert_file_holds("atomic.bb", old);
+    bb_destroy(old), bb_destroy(larger);
+}
+
+TEST(saving_keeps_links_and_permissions) {
+    bb_filter *filter = insert_range(create((bb_options){.size_bytes = 64}), 0, 5);
+    unlink("link.bb");
+    assert_int_equal(chmod(write_file("private.bb", "", 0), 0600), 0);
+    assert_int_equal(symlink("private.bb", "link.bb"), 0);
+    assert_ok(bb_save(filter, "link.bb"));
+    assert_file_holds("private.bb", filter);
+    struct stat info;
+    assert_true(stat("private.bb", &info) == 0 && (info.st_mode & 0777) == 0600);
+    bb_destroy(filter);
+}
+
+TEST(bad_paths_leave_their_cause_in_errno) {
+    bb_filter *filter = create((bb_options){.size_bytes = 64}), *loaded;
+    assert_true(bb_save(filter, "no/such/folder") == BB_ERROR_IO && errno == ENOENT);
+    assert_true(bb_save(filter, ".") == BB_ERROR_IO && errno == EISDIR);
+    assert_true(bb_load("no-such-file", &loaded) == BB_ERROR_IO && errno == ENOENT);
+    assert_true(bb_load(".", &loaded) == BB_ERROR_IO && errno == EISDIR);
+    bb_destroy(filter);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_truncation_and_flipped_bit_is_named),
+        cmocka_unit_test(a_header_with_a_valid_checksum_is_still_checked),
+        cmocka_unit_test(a_mapped_view_answers_and_refuses_every_write),
+        cmocka_unit_test(large_filters_survive_a_file),
+        cmocka_unit_test(a_failed_save_leaves_the_old_file_whole),
+        cmocka_unit_test(saving_keeps_links_and_permissions),
+        cmocka_unit_test(bad_paths_leave_their_cause_in_errno),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Sourced by quickstart.sh and check.sh: installs what is missing, and builds into build/.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+
+packages=(cmake make gcc g++ libbenchmark-dev libsimde-dev libhwloc-dev libxxhash-dev libjansson-dev)
+command -v gnuplot >/dev/null || packages+=(gnuplot-nox)
+
+install_packages() {
+    local package missing=() as_root=()
+    if ! command -v apt-get >/dev/null; then
+        echo "Without apt, install these yourself if the build stops; Debian calls them: $*" >&2
+        echo "Homebrew: brew install cmake google-benchmark simde hwloc xxhash jansson gnuplot cmocka" >&2
+        return
+    fi
+    for package; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "Missing packages: ${missing[*]}" >&2
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    if ! "${as_root[@]}" true; then
+        echo "Installing them needs root or sudo: apt-get install ${missing[*]}" >&2
+        return 1
+    fi
+    # One broken source must not stop the others from serving.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+# build_in FOLDER CMAKE_OPTIONS...
+build_in() {
+    echo "Building in ${1#"$root"/}" >&2
+    quietly cmake -S "$root" -B "$@"
+    quietly cmake --build "$1" --parallel "$jobs"
+}
