@@ -6,15 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 static int status_width;
 
 /* Spaces instead of an escape code, so that any terminal will do. */
 void show_status(const char *line) {
-    if (status_width || *line) {
+    if (status_width || (*line && isatty(STDERR_FILENO))) {
         fprintf(stderr, "\r%*s\r%s", status_width, "", line);
+        status_width = (int)strlen(line);
     }
-    status_width = (int)strlen(line);
 }
 
 static void *or_exit(void *memory) {

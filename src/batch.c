@@ -3,7 +3,7 @@
 
 enum {
     CHUNK = 2048,
-    FEWEST_FOR_A_PASS = 5 /* fewer keys are quicker one at a time */
+    FEWEST_FOR_A_PASS = 8 /* fewer keys are quicker one at a time */
 };
 
 typedef struct {

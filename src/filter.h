@@ -9,7 +9,7 @@ typedef enum { BB_OP_TEST, BB_OP_MARK, BB_OP_MARK_NEW, BB_OP_IN_RANGE, BB_OPS } 
 /* One trip of a batch through the pipeline. */
 typedef struct {
     const uint64_t *keys;
-    size_t count;
+    size_t count;        /* at least 8 for BB_OP_MARK_NEW */
     bool mixed;          /* the keys have been through bb_batch_kernels.mix */
     uint64_t multiplier; /* BB_BLOCK_MULTIPLIER, or a power of it for a scattered layout */
     uint64_t range_start, range_size; /* bytes, for BB_OP_IN_RANGE */

@@ -54,8 +54,16 @@ __attribute__((flatten)) void bb_hash_strings(const bb_filter *filter, const bb_
     }
 }
 
-__attribute__((flatten)) uint64_t bb_hash(const bb_filter *filter, const void *data, size_t len) {
+__attribute__((flatten, noinline)) static uint64_t hash_any(const bb_filter *filter,
+                                                            const void *data, size_t len) {
     return hash_bytes(filter->spec->parquet_hash, filter->seed, data, len);
+}
+
+/* Beyond the caches, every instruction saved lets the core start a later key's miss sooner. Apart
+ * from the long cases, the usual one needs no call and saves no registers. */
+__attribute__((flatten)) uint64_t bb_hash(const bb_filter *filter, const void *data, size_t len) {
+    bool usual = len <= 16 && !filter->spec->parquet_hash;
+    return usual ? hash_bytes(false, filter->seed, data, len) : hash_any(filter, data, len);
 }
 
 bb_status bb_insert_u64(bb_filter *filter, uint64_t key) {
@@ -66,7 +74,7 @@ bb_status bb_insert_hash(bb_filter *filter, uint64_t hash) {
     return filter->one_key.hash.mark(filter, hash);
 }
 
-bb_status bb_insert(bb_filter *filter, const void *data, size_t len) {
+__attribute__((flatten)) bb_status bb_insert(bb_filter *filter, const void *data, size_t len) {
     return bb_insert_hash(filter, bb_hash(filter, data, len));
 }
 
@@ -78,7 +86,8 @@ bool bb_may_contain_hash(const bb_filter *filter, uint64_t hash) {
     return filter->one_key.hash.test(filter, hash);
 }
 
-bool bb_may_contain(const bb_filter *filter, const void *data, size_t len) {
+__attribute__((flatten)) bool bb_may_contain(const bb_filter *filter, const void *data,
+                                             size_t len) {
     return bb_may_contain_hash(filter, bb_hash(filter, data, len));
 }
 
@@ -99,6 +108,7 @@ bb_status bb_insert_new_hash(bb_filter *filter, uint64_t hash, bool *was_new) {
     return insert_new(filter, &filter->one_key.hash, hash, was_new);
 }
 
-bb_status bb_insert_new(bb_filter *filter, const void *data, size_t len, bool *was_new) {
+__attribute__((flatten)) bb_status bb_insert_new(bb_filter *filter, const void *data, size_t len,
+                                                 bool *was_new) {
     return bb_insert_new_hash(filter, bb_hash(filter, data, len), was_new);
 }

@@ -144,15 +144,17 @@ BB_INLINE size_t run_pass(bb_op op, bool shared, unsigned max_k, const bb_filter
     const context c = {filter->bits, filter->size, filter->salt, {filter->k, max_k}, *pass};
     const size_t whole = c.pass.count / GROUP, spare = c.pass.count % GROUP;
 
-    /* A short last group repeats its last key, which changes no bit and no answer. */
-    uint64_t last[GROUP];
-    for (size_t i = 0; spare && i < GROUP; i++) {
-        last[i] = c.pass.keys[whole * GROUP + bb_min(i, spare - 1)];
+    /* The last group overlaps the one before, or is padded in front. Repeats change no bit, and
+     * their answers are dropped. Padding would take a key's newness, so see bb_pass.count. */
+    uint64_t padded[GROUP];
+    for (size_t i = 0; !whole && spare && i < GROUP; i++) {
+        padded[GROUP - 1 - i] = c.pass.keys[spare - 1 - bb_min(i, spare - 1)];
     }
-    size_t ones = run_groups(op, shared, &c, last);
+    size_t ones = run_groups(op, shared, &c, whole ? c.pass.keys + c.pass.count - GROUP : padded);
     if (op != BB_OP_MARK && spare) {
-        ones -= (size_t)__builtin_popcount((unsigned)c.pass.bitmap[whole] >> spare);
-        c.pass.bitmap[whole] &= (uint8_t)((1U << spare) - 1);
+        unsigned answers = c.pass.bitmap[whole], own = answers >> (GROUP - spare);
+        ones -= (size_t)__builtin_popcount(answers & 0xffU >> spare);
+        c.pass.bitmap[whole] = (uint8_t)own;
     }
     return ones;
 }

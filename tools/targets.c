@@ -26,13 +26,13 @@ static double time_of(const results *run, const char *subject, point where) {
     return r ? r->ns_per_key.value : NAN;
 }
 
-/* A named rival always competes at its best k. Any other form needs a rate near ours, for which
- * the low end of its interval is enough. */
+/* A named rival always competes at its best k. Any other form needs a rate near ours, and gets the
+ * benefit of both intervals. */
 static bool competes(const target *t, const record *ours, const record *r) {
     bool named = strcmp(r->at.layout, t->rival) == 0;
     bool any_boost =
         strcmp(t->rival, "boost") == 0 && strncmp(r->at.layout, "boost", strlen("boost")) == 0;
-    bool accurate = r->fpr.low <= RATE_ALLOWANCE * ours->fpr.value;
+    bool accurate = r->fpr.low <= RATE_ALLOWANCE * ours->fpr.high;
     bool style =
         r->at.access == t->access || (t->access == ACCESS_BATCH && r->at.access == ACCESS_SINGLE);
     return style && (!t->rival_build || strcmp(r->at.backend, t->rival_build) == 0) &&

@@ -13,7 +13,8 @@ static const char *plan(point *one, double *fpr_model) {
 
 /* One multiply scatters sequential keys too. */
 LOOP uint64_t *line_of(bare_array array, uint64_t key) {
-    return (uint64_t *)(void *)array.bits + 8 * scale_to(key * 0x9e3779b97f4a7c15, array.size / 64);
+    uint64_t line = scale_to(key * 0x9e3779b97f4a7c15, array.size / 64);
+    return (uint64_t *)(void *)array.bits + 8 * line;
 }
 
 LOOP bool touch(uint64_t *line, bool write) {
@@ -28,16 +29,22 @@ LOOP size_t touch_batch(const bare_array *filter, bb_keys batch, bool write) {
     const bare_array array = *filter;
     const uint64_t *keys = batch.items;
     uint64_t *waiting[AHEAD];
-    size_t total = 0;
-    for (size_t i = 0; i < batch.count; i++) {
-        if (i >= AHEAD) {
-            total += touch(waiting[i % AHEAD], write);
+    size_t total = 0, in_flight = 0;
+    for (size_t first = 0; in_flight || first < batch.count; first += AHEAD) {
+        size_t fresh = first < batch.count ? smaller(batch.count - first, AHEAD) : 0;
+        size_t both = smaller(in_flight, fresh);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < both; i++) {
+            total += touch(waiting[i], write);
+            __builtin_prefetch(waiting[i] = line_of(array, keys[first + i]));
         }
-        waiting[i % AHEAD] = line_of(array, keys[i]);
-        __builtin_prefetch(waiting[i % AHEAD]);
-    }
-    for (size_t i = 0; i < smaller(batch.count, AHEAD); i++) {
-        total += touch(waiting[i], write);
+        for (size_t i = both; i < in_flight; i++) {
+            total += touch(waiting[i], write);
+        }
+        for (size_t i = both; i < fresh; i++) {
+            __builtin_prefetch(waiting[i] = line_of(array, keys[first + i]));
+        }
+        in_flight = fresh;
     }
     return total;
 }

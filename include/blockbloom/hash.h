@@ -35,11 +35,21 @@ BB_INLINE bb_lanes bb_next_word(bb_lanes word) {
 /* The top bits of a hash that choose a block: as many as one AVX-512 IFMA multiply takes. */
 enum { BB_ADDRESS_BITS = 52 };
 
+/* The high half of a 128-bit product. For the plain form, gcc spends three moves on a register
+ * pair. */
+BB_INLINE uint64_t bb_high_product(uint64_t a, uint64_t b) {
+#if defined(__BMI2__) && !defined(__clang__)
+    __asm__("mulx %0, %0, %0" : "+r"(a) : "d"(b));
+    return a;
+#else
+    __extension__ typedef unsigned __int128 bb_wide;
+    return (uint64_t)((bb_wide)a * b >> 64);
+#endif
+}
+
 /* Where a hash's block starts in an array of `size` bytes. */
 BB_INLINE uint64_t bb_block_offset(uint64_t hash, uint64_t size, uint64_t block_bytes) {
-    __extension__ typedef unsigned __int128 bb_wide;
-    bb_wide address = hash & (UINT64_MAX << (64 - BB_ADDRESS_BITS));
-    return (uint64_t)(address * size >> 64) & -block_bytes;
+    return bb_high_product(hash & (UINT64_MAX << (64 - BB_ADDRESS_BITS)), size) & -block_bytes;
 }
 
 #endif

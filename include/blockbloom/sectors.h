@@ -36,7 +36,8 @@ BB_INLINE __m512i bb_pattern_mask(const uint64_t *pattern) {
 }
 
 BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern) {
-    __m512i missing = ~_mm512_loadu_si512(line) & bb_pattern_mask(pattern);
+    __m512i missing =
+        _mm512_maskz_andnot_epi64(0xff, _mm512_loadu_si512(line), bb_pattern_mask(pattern));
     return _mm512_test_epi32_mask(missing, missing) == 0;
 }
 

@@ -44,5 +44,20 @@ BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets,
     return second & group_has_pattern(bits, offsets, patterns);
 }
 
+/* Every address is read before the first write, which the core might fear has changed it. */
+#define OWN_MARK_GROUP
+BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *patterns,
+                          shape s) {
+    uint8_t *lines[GROUP];
+    BB_UNROLL
+    for (unsigned i = 0; i < GROUP; i++) {
+        lines[i] = bits + offsets[i];
+    }
+    BB_UNROLL
+    for (unsigned i = 0; i < GROUP; i++) {
+        mark(lines[i], patterns + i, s);
+    }
+}
+
 #include "build_kernels.h"
 #endif

@@ -21,7 +21,8 @@ has "$(sed -n 's/ at .*//p' made.txt) in" advice.txt
 has "a rate of $(sed -n 's/.* at //p' made.txt)" advice.txt
 has ".size_bytes = $(sed -n 's/ bytes//p' made.txt)}" advice.txt
 
-blockbloom pick --count 5k --scenario lsm >lsm.txt 2>/dev/null
+blockbloom pick --count 5k --scenario lsm >lsm.txt 2>progress.txt
+lacks $'\r' progress.txt
 has "Assuming --access single --keys strings --miss-cost 50us" lsm.txt
 seq 9000 | blockbloom pick --scenario dedup --key-file - --json >dedup.json 2>/dev/null
 same "$(json_value count dedup.json)" 9000

@@ -159,9 +159,9 @@ void explain_impossible(const need *n) {
             "--memory '%s'", format_bytes(generously(size, pow(1024, floor(log2(size) / 10)))));
         nearest = nearest ? text("%s, or %s", memory, nearest) : memory;
     }
-    complain("no filter holds %s keys%s%s; the nearest possible is %s",
-             format_count((double)n->count),
+    complain("no filter holds %s keys%s%s; %s", format_count((double)n->count),
              n->fpr > 0 ? text(" at a rate of %s", format_percent(n->fpr)) : "",
              n->memory > 0 ? text(" in %s", format_bytes(n->memory)) : "",
-             nearest ? nearest : "fewer keys a filter, since one is limited to 1 TiB");
+             nearest ? text("the nearest possible is %s", nearest)
+                     : "one is limited to 1 TiB, so split the keys among several");
 }
