@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MEMBERS_SAMPLED = 4096 };
+enum { MEMBERS_SAMPLED = 4096, MOST_ROUNDS_WHEN_UNSTABLE = 35 };
 
 /* A point is unstable when its interval is wider than this share of its median. */
 #define STABLE_WIDTH 0.2
@@ -180,23 +180,42 @@ static void summarise(const group *g, size_t i) {
                   : topology_cpu_list(&g->session->cpus, r->at.placement, (unsigned)r->at.threads);
 }
 
-static bool time_points(const group *g, progress_sink progress) {
+/* Round 0 calibrates. Each starts one point later, so that none always follows the same other. */
+static bool run_round(const group *g, size_t round, progress_sink progress) {
     group_cost cost = estimate_group(g->session, g->records, g->count);
     double filled = cost.fill_seconds / cost.seconds;
-    size_t rounds = 1 + g->session->effort.repetitions;
-    for (size_t step = 0; step < rounds * g->count; step++) {
+    double steps = (double)((1 + g->session->effort.repetitions) * g->count);
+    for (size_t step = round * g->count; step < (round + 1) * g->count; step++) {
         if (progress.report) {
             progress.report(progress.context,
-                            filled + (1 - filled) * (double)step / (double)(rounds * g->count));
+                            fmin(1, filled + (1 - filled) * (double)step / steps));
         }
-        /* Each round starts one point later, so that none always follows the same other. */
-        size_t round = step / g->count, i = (step + round) % g->count;
+        size_t i = (step + round) % g->count;
         if (!(round ? repeat(g, i) : calibrate(g, i))) {
             return false;
         }
     }
-    for (size_t i = 0; i < g->count; i++) {
-        summarise(g, i);
+    return true;
+}
+
+/* Disturbances come in bursts, which more rounds outlast. No repetition is ever dropped. */
+static bool time_points(const group *g, progress_sink progress) {
+    const effort *e = &g->session->effort;
+    double seconds_left = e->extra_seconds;
+    bool unstable = false;
+    for (size_t round = 0; round <= e->repetitions ||
+                           (unstable && seconds_left > 0 && round <= MOST_ROUNDS_WHEN_UNSTABLE);
+         round++) {
+        double start = now_seconds();
+        if (!run_round(g, round, progress)) {
+            return false;
+        }
+        seconds_left -= round >= e->repetitions ? now_seconds() - start : 0;
+        unstable = false;
+        for (size_t i = 0; round > 0 && i < g->count; i++) {
+            summarise(g, i);
+            unstable |= *g->records[i].unstable != '\0';
+        }
     }
     return true;
 }

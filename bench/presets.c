@@ -65,10 +65,10 @@ static const sweep_block peers[] = {
     END};
 
 static const preset presets[] = {
-    {"smoke", {3, 0.001, 0, 1 << 18}, 256 * MIB, {smoke}},
-    {"quick", {9, 0.012, 0, 1 << 25}, 256 * MIB, {quick}},
-    {"full", {9, 0.015, 0, 1 << 27}, 1024 * MIB, {full, peers}},
-    {"peers", {9, 0.015, 0, 1 << 25}, 1024 * MIB, {peers}},
+    {"smoke", {3, 0.001, 0, 1 << 18, 0}, 256 * MIB, {smoke}},
+    {"quick", {9, 0.010, 0, 1 << 25, 2}, 256 * MIB, {quick}},
+    {"full", {9, 0.015, 0, 1 << 27, 2}, 1024 * MIB, {full, peers}},
+    {"peers", {9, 0.015, 0, 1 << 25, 2}, 1024 * MIB, {peers}},
 };
 
 const preset *find_preset(const char *name) {

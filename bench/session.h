@@ -14,6 +14,7 @@ typedef struct {
     double min_seconds;    /* of one repetition */
     uint64_t iterations;   /* instead of min_seconds, if not 0 */
     uint64_t probe_budget; /* for one false-positive rate */
+    double extra_seconds;  /* for more repetitions of a group that has an unstable point */
 } effort;
 
 typedef struct {

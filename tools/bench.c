@@ -36,7 +36,7 @@ static const option_spec options[] = {
     {"placement", "LIST", "compact (default), spread"},
     {"numa", "LIST", "local (default), interleave"},
     {"filter", "REGEX", "only the points whose names match; -REGEX for the others"},
-    {"repetitions", "N", "interleaved repetitions of each point"},
+    {"repetitions", "N", "exactly so many interleaved repetitions of each point"},
     {"min-time", "TIME", "the length of one repetition, such as 20ms"},
     {"iterations", "N", "a fixed count for each repetition, instead of a time"},
     {"seed", "N", "for the keys and the filters (default 0)"},
@@ -58,7 +58,8 @@ static bool read_effort(const arguments *args, const preset *base, session *s) {
                  quantity_option(args, "seed", UNIT_COUNT, 0, 0x1p53 - 1, &seed);
     if (valid) {
         s->effort = (effort){(unsigned)repetitions, nanoseconds / 1e9, (uint64_t)iterations,
-                             base->effort.probe_budget};
+                             base->effort.probe_budget,
+                             option(args, "repetitions") ? 0 : base->effort.extra_seconds};
         s->seed = (uint64_t)seed;
     }
     return valid;

@@ -164,8 +164,10 @@ static double fit_final(results *plan, session *s, const need *n, candidates lis
 }
 
 static const char *run_final(session *s, const need *n, bool exhaustive, candidates list) {
-    s->effort = (effort){
-        .repetitions = 9, .min_seconds = exhaustive ? 0.01 : 0.02, .probe_budget = 1 << 22};
+    s->effort = (effort){.repetitions = 9,
+                         .min_seconds = exhaustive ? 0.01 : 0.02,
+                         .probe_budget = 1 << 22,
+                         .extra_seconds = 2};
     results plan = {0};
     const char *limit;
     double scale = fit_final(&plan, s, n, list, exhaustive ? INFINITY : MOST_SECONDS, &limit);

@@ -157,7 +157,7 @@ static void write_series(gnuplot *g, const series *s, size_t index) {
     } else {
         fprintf(g->script, "%s with %s %s ps %s lw 1.6 dt %u %s, ", data,
                 s->drawing == DRAW_JOINED ? "linespoints" : "points", look,
-                s->drawing == DRAW_CELLS ? "0.45" : "0.8", s->dash % 5 + 1, title);
+                s->drawing == DRAW_CELLS ? "0.6" : "0.8", s->dash % 5 + 1, title);
     }
 }
 
@@ -179,10 +179,10 @@ const char *draw_chart(const chart *c) {
             "set key at screen 0.5, screen 0.01 center bottom vertical maxrows %zu Left reverse "
             "samplen 2.5 width -1 font ',13'\n"
             "set tmargin 4.2\nset rmargin 4\nset bmargin %g\nset grid lc rgb '#DDDDDD' dt 1\n"
-            "set border 3\nset tics nomirror out\nset errorbars 0.6\n"
+            "set border 3\nset tics nomirror out scale 0.4\nset errorbars 0.6\n"
             "set label %s at screen 0.02, screen 1 offset 0,-1 font ',17'\n"
             "set label %s at screen 0.02, screen 1 offset 0,-2.2 font ',12' tc rgb '#555555'\n",
-            440 + 20 * rows, rows, 4.2 + 0.95 * (double)rows, gnuplot_label(&g, c->title),
+            480 + 20 * rows, rows, 4.2 + 0.95 * (double)rows, gnuplot_label(&g, c->title),
             gnuplot_label(&g, c->subtitle));
     write_axis(&g, c, 'x');
     write_axis(&g, c, 'y');
