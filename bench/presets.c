@@ -45,16 +45,16 @@ static const sweep_block full[] = {
     END};
 
 /* Boost gets its best k, and the cheaper ones whose rates may still come close to ours. */
-#define RIVALS                                                                                  \
-    "classic,blocked,sectorized,floor,boost-fast32,boost-fast32:8,boost-fast32-stride1,"        \
-    "boost-fast32-stride1:4,boost-fast32-stride1:8,boost-fast64,boost-fast64:4,boost-fast64:8," \
-    "boost-block,boost-classic"
+static const char rivals[] =
+    "classic,blocked,sectorized,floor,boost-fast32,boost-fast32:8,boost-fast32-stride1,"
+    "boost-fast32-stride1:4,boost-fast32-stride1:8,boost-fast64,boost-fast64:4,boost-fast64:8,"
+    "boost-block,boost-classic";
 
 static const sweep_block peers[] = {
     {{SIZES = TIERS, BITS = "8,12,16", OPS = "lookup,insert", ACCESS = "batch,single",
-      LAYOUTS = RIVALS}},
+      LAYOUTS = rivals}},
     {{SIZES = "L3,DRAM", OPS = "lookup,insert", ACCESS = "batch,single",
-      LAYOUTS = RIVALS, [AXIS_PAGES] = "small"}},
+      LAYOUTS = rivals, [AXIS_PAGES] = "small"}},
     {{SIZES = TIERS, BITS = "8,12,16", OPS = "lookup,insert", ACCESS = "single",
       LAYOUTS = "sectorized-inline"}},
     {{SIZES = "L1,L2,L3", OPS = "lookup,insert", LAYOUTS = "libbloom,scalar-loop"}},

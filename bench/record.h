@@ -75,7 +75,7 @@ typedef enum { FIELD_TEXT, FIELD_CHOICE, FIELD_INTEGER, FIELD_REAL } field_type;
 typedef struct {
     const char *name;
     field_type type;
-    size_t offset; /* in a record, which starts with its point */
+    unsigned offset; /* in a record, which starts with its point */
     const char *option;
     double usual; /* the value of a sweep that does not vary this axis */
     const char *const *choices;

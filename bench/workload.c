@@ -28,8 +28,8 @@ uint64_t keys_written(const session *s, const point *p) {
     if (builds_from_empty(s, p)) {
         return members;
     }
-    uint64_t extra = clamp(members / 8, 1, stream_length(s, p));
-    return s->file ? smaller(extra, s->file->count - members) : extra;
+    uint64_t unused = s->file ? s->file->count - members : UINT64_MAX;
+    return larger(1, smaller(smaller(members / 8, stream_length(s, p)), unused));
 }
 
 uint64_t scratch_filters(const point *p) {
@@ -191,7 +191,8 @@ static timing run_thread(void *context, unsigned index, uint64_t iterations) {
         atomic_store(&rep->unpinned, true);
     }
     worker me = {rep, index, allocate(w->at->batch / 8 + 1, 1), 0};
-    if (w->probes) { /* far apart, so that no thread finds another's lines in cache */
+    if (w->at->op == OP_LOOKUP ||
+        w->at->op == OP_MIXED) { /* far apart, so that no thread finds another's lines in cache */
         size_t length = w->probes->keys.count;
         me.cursor = (w->cursor + length / rep->threads * index) % length;
     }

@@ -44,13 +44,14 @@ static size_t test_in_rounds(const bb_filter *filter, bb_pass pass, uint64_t *sc
     uint8_t *answers = pass.bitmap;
     size_t answer_bytes = (pass.count + 7) / 8;
     uint64_t positions[CHUNK];
-    for (unsigned round = 0; round < filter->k && pass.count; round++) {
+    unsigned round = 0;
+    do {
         run_pass(filter, BB_OP_TEST, &pass);
         bulk->keep(round ? positions : NULL, 0, answers, pass.count, positions);
         pass.count = bulk->keep(pass.keys, 0, answers, pass.count, scratch);
         pass.keys = scratch;
         pass.multiplier *= BB_BLOCK_MULTIPLIER;
-    }
+    } while (++round < filter->k && pass.count);
     memset(answers, 0, answer_bytes);
     for (size_t i = 0; i < pass.count; i++) {
         answers[positions[i] / 8] |= (uint8_t)(1U << positions[i] % 8);

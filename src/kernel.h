@@ -7,7 +7,7 @@
 #include "filter.h"
 #include "simd/simd.h"
 
-enum { LANES = sizeof(bb_lanes) / sizeof(uint64_t) };
+enum { LANES = sizeof(bb_lanes) / 8 };
 
 /* A filter's k, and as a constant, the largest k that the kernel being compiled serves. */
 typedef struct {

@@ -2,11 +2,11 @@
 #include "keys.h"
 #include "xxh.h"
 
-enum { STRINGS_AHEAD = 48 };
+enum { STRINGS_AHEAD = 48, SORTED_AT_ONCE = 512, SAMPLED = 16, PATHS = 64 };
 
 /* Flattened, or the call costs as much as hashing a short key. */
 __attribute__((flatten)) static uint64_t hash_parquet(const void *data, size_t len) {
-    return XXH64(data, len, 0);
+    return XXH64(data ? data : "", len, 0);
 }
 
 BB_INLINE uint64_t hash_bytes(bool parquet, uint64_t seed, const void *data, size_t len) {
@@ -21,22 +21,65 @@ BB_INLINE bb_bytes arrow_string(const bb_keys *keys, size_t i) {
     return (bb_bytes){(const char *)keys->arrow_data + start, (size_t)(end - start)};
 }
 
-BB_INLINE void hash_each(bool parquet, uint64_t seed, const bb_keys *keys, size_t first,
-                         size_t count, uint64_t *restrict hashes) {
-    if (keys->type != BB_KEYS_BYTES) {
-        for (size_t i = 0; i < count; i++) {
-            bb_bytes string = arrow_string(keys, first + i);
+/* Strings of one path take the same branches through the hash. */
+BB_INLINE size_t path_of(bool parquet, size_t len) {
+    return parquet ? len % 32 + (size_t)(len >= 32) * 32
+                   : (size_t)(len > 3) + (len > 8) + (len > 16) + bb_min(len - 1, 256) / 32;
+}
+
+BB_INLINE bb_bytes string_at(bool arrow, const bb_keys *keys, size_t i) {
+    return arrow ? arrow_string(keys, i) : ((const bb_bytes *)keys->items)[i];
+}
+
+/* Mixed lengths would cost a mispredicted branch a string, which is more than its hash. So the
+ * strings are chained by path, and each chain is hashed in turn. */
+BB_INLINE void hash_by_path(bool parquet, bool arrow, uint64_t seed, const bb_keys *keys,
+                            size_t first, size_t count, uint64_t *restrict hashes) {
+    uint16_t last[PATHS] = {0}, before[SORTED_AT_ONCE]; /* positions plus one */
+    for (size_t i = 0; i < count; i++) {
+        bb_bytes string = string_at(arrow, keys, first + i);
+        __builtin_prefetch(string.data);
+        size_t path = path_of(parquet, string.len);
+        before[i] = last[path];
+        last[path] = (uint16_t)(i + 1);
+    }
+    for (size_t path = 0; path < PATHS; path++) {
+        for (size_t i = last[path]; i-- > 0; i = before[i]) {
+            bb_bytes string = string_at(arrow, keys, first + i);
             hashes[i] = hash_bytes(parquet, seed, string.data, string.len);
         }
+    }
+}
+
+BB_INLINE void hash_part(bool parquet, bool arrow, uint64_t seed, const bb_keys *keys, size_t first,
+                         size_t count, uint64_t *restrict hashes) {
+    uint64_t paths = 0;
+    for (size_t i = 0; count >= PATHS && i < SAMPLED; i++) {
+        paths |= UINT64_C(1) << path_of(parquet, string_at(arrow, keys, first + i).len);
+    }
+    if (paths & (paths - 1)) {
+        hash_by_path(parquet, arrow, seed, keys, first, count, hashes);
         return;
     }
-    const bb_bytes *strings = (const bb_bytes *)keys->items + first;
-    for (size_t i = 0, left = keys->count - first; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         /* They may lie anywhere, and being read once, need not push the filter out of cache. */
-        if (i + STRINGS_AHEAD < left) {
-            __builtin_prefetch(strings[i + STRINGS_AHEAD].data, 0, 0);
+        if (!arrow && first + i + STRINGS_AHEAD < keys->count) {
+            __builtin_prefetch(string_at(false, keys, first + i + STRINGS_AHEAD).data, 0, 0);
         }
-        hashes[i] = hash_bytes(parquet, seed, strings[i].data, strings[i].len);
+        bb_bytes string = string_at(arrow, keys, first + i);
+        hashes[i] = hash_bytes(parquet, seed, string.data, string.len);
+    }
+}
+
+BB_INLINE void hash_each(bool parquet, uint64_t seed, const bb_keys *keys, size_t first,
+                         size_t count, uint64_t *restrict hashes) {
+    for (size_t done = 0; done < count; done += SORTED_AT_ONCE) {
+        size_t part = bb_min(SORTED_AT_ONCE, count - done);
+        if (keys->type == BB_KEYS_BYTES) {
+            hash_part(parquet, false, seed, keys, first + done, part, hashes + done);
+        } else {
+            hash_part(parquet, true, seed, keys, first + done, part, hashes + done);
+        }
     }
 }
 

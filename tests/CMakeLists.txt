@@ -8,7 +8,10 @@ endfunction()
 # The tests down to the return need no library of the target's, so they also run under an emulator.
 set(agreement library/agreement.c library/reference.c)
 blockbloom_test_program(test_backends library/test_backends.c ${agreement})
-add_test(NAME backends COMMAND test_backends)
+if(BLOCKBLOOM_AARCH64)
+  set(expected_backend neon)
+endif()
+add_test(NAME backends COMMAND test_backends ${expected_backend})
 
 function(blockbloom_inline_test name source backend)
   blockbloom_test_program(test_${name} ${source})
@@ -79,3 +82,8 @@ if(BLOCKBLOOM_BUILD_TOOLS)
       bash ${CMAKE_CURRENT_SOURCE_DIR}/command/${name}.sh)
   endforeach()
 endif()
+
+# Built here for the warnings and the linter; tests/install/check.sh runs them.
+foreach(example dedup first join)
+  blockbloom_test_program(example_${example} ${PROJECT_SOURCE_DIR}/examples/${example}.c)
+endforeach()

@@ -15,6 +15,6 @@ progress progress_start(double total);
 void progress_step(progress *p, double work, const char *label);
 
 /* Fits a progress_sink: `share` of the current step is done. */
-void progress_report(void *p, double share);
+void progress_report(void *context, double share);
 
 #endif

@@ -2,6 +2,7 @@
 # Sourced by quickstart.sh and check.sh: installs what is missing, and builds into build/.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034 # for the scripts that source this one
 build=$root/build
 jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 

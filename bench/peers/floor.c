@@ -1,12 +1,13 @@
 /* The machine's limit: one touch of a random cache line a key, and nothing else. */
 #include "loops.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { AHEAD = 128 };
 
 static const char *plan(point *one, double *fpr_model) {
-    (void)fpr_model;
+    *fpr_model = NAN;
     one->k = 1;
     return one->size_bytes < 64 ? "it needs a whole cache line" : NULL;
 }

@@ -3,8 +3,10 @@
 
 #include <stdlib.h>
 
+#include <math.h>
+
 static const char *plan(point *one, double *fpr_model) {
-    (void)fpr_model;
+    *fpr_model = NAN;
     one->k = 0;
     return has_string_keys(one) ? NULL : "it needs string keys";
 }

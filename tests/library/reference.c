@@ -85,7 +85,7 @@ bool reference_probe(const bb_options *filter, uint8_t *bits, uint64_t hash, boo
 }
 
 uint64_t reference_hash_bytes(const bb_options *filter, const void *data, size_t len) {
-    return filter->layout == BB_LAYOUT_PARQUET ? XXH64(data, len, 0)
+    return filter->layout == BB_LAYOUT_PARQUET ? XXH64(data ? data : "", len, 0)
                                                : XXH3_64bits_withSeed(data, len, filter->seed);
 }
 

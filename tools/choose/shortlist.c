@@ -96,7 +96,7 @@ static bool survey(session *s, const need *n, candidates *list) {
     }
     results run = {0};
     bool ok = true;
-    for (bool last = false; ok && !last; size *= M_SQRT2) {
+    for (bool last = false; ok && !last;) {
         last = size * M_SQRT2 > largest || size >= SURVEY_LARGEST_BYTES;
         size_t first = run.count;
         plan_survey_step(&run, s, n, *list, size, size * M_SQRT2);
@@ -106,6 +106,7 @@ static bool survey(session *s, const need *n, candidates *list) {
             ok = check_resources(s, run.records + first, together) &&
                  measure_group(s, run.records + first, together, (progress_sink){0});
         }
+        size *= M_SQRT2;
     }
     slice curves = ok ? slice_like(&run, &run.records[0].at, CURVE_AXES, NULL) : (slice){0};
     time_from_curves(curves, list);
@@ -152,7 +153,7 @@ static double fit_final(results *plan, session *s, const need *n, candidates lis
     double scale = s->file ? fmin(1, (double)s->file->usable / (double)n->count) : 1;
     *limit = "what the key file holds beside its absent keys";
     memory_limit memory = available_memory("");
-    for (;; scale *= 0.8) {
+    for (;;) {
         plan_final(plan, s, n, list, scale);
         group_cost cost = estimate_group(s, plan->records, plan->count);
         bool too_large = cost.bytes > memory.bytes / 4 * 3;
@@ -160,6 +161,7 @@ static double fit_final(results *plan, session *s, const need *n, candidates lis
             return scale;
         }
         *limit = too_large ? memory.name : "the time allowed";
+        scale *= 0.8;
     }
 }
 

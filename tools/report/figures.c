@@ -152,13 +152,14 @@ static chart make_sweep(const results *run, const sweep_figure *f) {
     }
     slice xs = distinct(data, f->x);
     const point *drawn[MOST_SERIES];
-    for (size_t i = 0; worth_drawing && i < data.count && c.count < MOST_SERIES; i++) {
+    size_t count = 0;
+    for (size_t i = 0; worth_drawing && i < data.count && count < MOST_SERIES; i++) {
         size_t known = 0;
-        while (known < c.count && !same_series(f, drawn[known], &data.records[i]->at)) {
+        while (known < count && !same_series(f, drawn[known], &data.records[i]->at)) {
             known++;
         }
-        if (known == c.count) {
-            drawn[known] = &data.records[i]->at;
+        if (known == count) {
+            drawn[count++] = &data.records[i]->at;
             add_series(&c, f, data, xs, data.records[i]);
         }
     }

@@ -39,8 +39,8 @@ static const char *describe_price(const record *r) {
     return isfinite(price) ? text("%.0f%% more", 100 * (price - 1)) : "far more";
 }
 
-static const record *fastest(slice rivals, double most_memory) {
-    const record *best = NULL;
+/* `best` is the one to beat, or NULL. */
+static const record *fastest(slice rivals, const record *best, double most_memory) {
     for (size_t i = 0; i < rivals.count; i++) {
         const record *r = rivals.records[i];
         if ((!best || r->mkeys_per_s > best->mkeys_per_s) &&
@@ -51,16 +51,18 @@ static const record *fastest(slice rivals, double most_memory) {
     return best;
 }
 
-static verdict judge(const results *run, const point *where) {
+static verdict judge(const results *run, const record *any) {
+    const point *where = &any->at;
     slice rivals = slice_like(run, where, VARY_SUBJECT, is_layout_record);
-    const record *outright = fastest(rivals, INFINITY), *thrifty = fastest(rivals, MOST_MEMORY);
+    const record *outright = fastest(rivals, any, INFINITY);
+    const record *thrifty = fastest(rivals, NULL, MOST_MEMORY);
     const record *leader = thrifty ? thrifty : outright;
     verdict v = {text("%s %s in %s", axis_label(AXIS_ACCESS, where), axis_label(AXIS_OP, where),
                       describe_size(run, where->size_bytes)),
                  leader, find_in(rivals, "classic", where, 0),
                  outright->mkeys_per_s > TIE * TIE * leader->mkeys_per_s ? outright : NULL, ""};
-    for (int naming = 0; naming < 2;
-         naming++) { /* first find the smallest of the tied, then name the rest */
+    /* First find the smallest of the tied, then name the rest. */
+    for (int naming = 0; naming < 2; naming++) {
         for (size_t i = 0; i < rivals.count; i++) {
             const record *r = rivals.records[i];
             if (r == v.winner || r == v.spendthrift || TIE * r->mkeys_per_s < leader->mkeys_per_s) {
@@ -100,10 +102,10 @@ static size_t list_verdicts(const results *run, verdict verdicts[MAX_VERDICTS]) 
             cached++;
         }
         if (sizes.count) {
-            verdicts[count++] = judge(run, &sizes.records[cached]->at);
+            verdicts[count++] = judge(run, sizes.records[cached]);
         }
         if (cached + 1 < sizes.count) {
-            verdicts[count++] = judge(run, &sizes.records[sizes.count - 1]->at);
+            verdicts[count++] = judge(run, sizes.records[sizes.count - 1]);
         }
         slice_free(&sizes);
         slice_free(&rivals);

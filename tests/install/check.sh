@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Installs the committed tree, deletes its build, and uses the result in every documented way.
+root=$(cd "$(dirname "$0")/../.." && pwd)
+# shellcheck source=tests/command/common.sh
+. "$root/tests/command/common.sh"
+export CMAKE_BUILD_PARALLEL_LEVEL
+CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
+
+git clone -q "$root" source
+cmake -S source -B build -DBLOCKBLOOM_PEERS=OFF >/dev/null
+cmake --build build >/dev/null
+cmake --install build --prefix "$PWD/prefix" >/dev/null
+cpack --config build/CPackConfig.cmake >/dev/null
+
+for dependency in XXHASH:libxxhash-dev HWLOC:libhwloc-dev; do
+    if cmake build "-D${dependency%:*}_INCLUDE_DIR=" >missing.txt 2>&1; then
+        die "the build went on without ${dependency%:*}"
+    fi
+    has "${dependency#*:}" missing.txt
+    cmake build "-U${dependency%:*}_INCLUDE_DIR" >/dev/null
+done
+rm -rf build source _CPack_Packages
+
+dpkg-deb --field blockbloom_*.deb Depends >depends.txt
+for package in libbenchmark libhwloc libjansson gnuplot; do
+    has "$package" depends.txt
+done
+dpkg-deb --contents blockbloom_*.deb >contents.txt
+has usr/bin/blockbloom contents.txt
+
+PATH=$PWD/prefix/bin:$PATH
+tiny
+blockbloom report run.json >/dev/null
+has "</svg>" blockbloom-report/index.html
+blockbloom pick --count 10k --json >pick.json 2>/dev/null
+has '"recommendation"' pick.json
+MANWIDTH=200 man --warnings -M prefix/share/man blockbloom >manual.txt 2>warnings.txt
+has "--miss-cost" manual.txt
+same "$(cat warnings.txt)" ""
+
+expected=$'apple 1, pear 0\n2 of 4 may be present'
+cp -r "$root/tests/install/consumer" "$root"/examples/*.c .
+cp first.c consumer
+
+cmake -S consumer -B found -DCMAKE_PREFIX_PATH="$PWD/prefix" >/dev/null
+cmake -S consumer -B fetched -DFROM_GIT="file://$root" -DCOMMIT="$(git -C "$root" rev-parse HEAD)" \
+    -DCMAKE_CXX_COMPILER=/nonexistent >/dev/null
+for folder in found fetched; do
+    cmake --build "$folder" >/dev/null
+    same "$("$folder/first")" "$expected"
+    same "$("$folder/first_shared")" "$expected"
+done
+lacks HWLOC fetched/CMakeCache.txt
+lacks benchmark_DIR fetched/CMakeCache.txt
+
+libraries=$(dirname "$(find prefix -name libblockbloom.so.0)")
+read -ra flags <<<"$(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs blockbloom)"
+for example in first join dedup; do
+    cc "$example.c" "${flags[@]}" -o "$example"
+done
+export LD_LIBRARY_PATH=$libraries
+same "$(./first)" "$expected"
+same "$(./join)" "100 of 4096 orders may match"
+same "$(printf 'a\nb\na\nc\nb' | ./dedup)" $'a\nb\nc'
