@@ -29,7 +29,7 @@ dpkg-deb --contents blockbloom_*.deb >contents.txt
 has usr/bin/blockbloom contents.txt
 
 PATH=$PWD/prefix/bin:$PATH
-tiny
+tiny --layouts all
 blockbloom report run.json >/dev/null
 has "</svg>" blockbloom-report/index.html
 blockbloom pick --count 10k --json >pick.json 2>/dev/null
