@@ -33,3 +33,6 @@ set_source_files_properties(harness/runner.cpp PROPERTIES COMPILE_DEFINITIONS
 set_property(SOURCE session.c PROPERTY COMPILE_DEFINITIONS
   "BLOCKBLOOM_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\""
   "BLOCKBLOOM_PEERS=\"${peers_found}\"" BLOCKBLOOM_OPTIMISED=$<NOT:$<CONFIG:Debug>>)
+
+add_executable(storage_speed storage_speed.c)
+target_link_libraries(storage_speed PRIVATE blockbloom_bench)

@@ -24,7 +24,7 @@ void run_body(benchmark::State &state, const runner_job *job) {
 }
 
 struct collector : benchmark::BenchmarkReporter {
-    timing result{}; // NOLINT(misc-non-private-member-variables-in-classes): its whole purpose
+    timing result{};
 
     bool ReportContext(const Context & /*context*/) override {
         return true;

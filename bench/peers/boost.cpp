@@ -61,6 +61,7 @@ template <class Filter> struct adapter : tagged {
     static adapter *from(void *handle) {
         return static_cast<adapter *>(static_cast<tagged *>(handle));
     }
+    // NOLINTNEXTLINE(readability-non-const-parameter): the filter writes to it
     static void *create(uint8_t *memory, std::size_t size) {
         return static_cast<tagged *>(new adapter(memory, size));
     }
