@@ -61,10 +61,15 @@ static bool parse_integer(const line_reader *reader, bb_bytes line, bool first, 
 /* Counts in *known the lines that repeat a key from before this file. */
 static bool add_lines(key_file *file, const key_index *index, line_reader *reader, size_t *known) {
     size_t before = file->count;
-    bool first = true;
+    bool first = true, padded = false;
     for (bb_bytes line; lines_next(reader, &line); first = false) {
         if (file->strings) {
             file->strings[file->count] = line;
+            if (!padded && isblank(((const unsigned char *)line.data)[line.len - 1])) {
+                padded = true;
+                note("%s: line %zu ends in a space or tab, which counts as part of the key",
+                     reader->name, reader->line_number);
+            }
         } else if (!parse_integer(reader, line, first, &file->integers[file->count])) {
             return false;
         }

@@ -9,6 +9,9 @@ expected=$(values false_positives)
 has "20000 distinct keys in 20001 lines" bench.err
 same "$(values false_positives); $(values keys)" "$expected; file-strings"
 
+sed '9s/$/ /' clean.txt | tiny --key-file -
+has "line 9 ends in a space" bench.err
+
 seq 15001 35000 >probes.txt
 tiny --key-file clean.txt --key-type integers --probe-file probes.txt
 same "$(values hit_rate) $(values fpr_probes)" "0.25 24078"

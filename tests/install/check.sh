@@ -44,12 +44,13 @@ cp first.c consumer
 
 cmake -S consumer -B found -DCMAKE_PREFIX_PATH="$PWD/prefix" >/dev/null
 cmake -S consumer -B fetched -DFROM_GIT="file://$root" -DCOMMIT="$(git -C "$root" rev-parse HEAD)" \
-    -DCMAKE_CXX_COMPILER=/nonexistent >/dev/null
+    >/dev/null
 for folder in found fetched; do
     cmake --build "$folder" >/dev/null
     same "$("$folder/first")" "$expected"
     same "$("$folder/first_shared")" "$expected"
 done
+lacks CMAKE_CXX_COMPILER: fetched/CMakeCache.txt
 lacks HWLOC fetched/CMakeCache.txt
 lacks benchmark_DIR fetched/CMakeCache.txt
 
