@@ -1,6 +1,7 @@
 #include "workload.h"
 #include "accuracy.h"
 #include "harness/barrier.h"
+#include "random.h"
 
 #include <stdlib.h>
 
@@ -77,15 +78,16 @@ static void look_up_next(worker *me, const instance *in, size_t count) {
     me->cursor += count;
 }
 
-/* Other subjects ran since, so a filter that fits the caches is brought back into them. */
+/* Other subjects ran since, so a filter that fits the caches is brought back into them. Caches do
+ * not keep what is read once or in order, so it is read at random, several times over. */
 static void warm_up(const workload *w) {
-    bool fits = w->at->size_bytes <= 2 * last_cache_bytes(&w->session->cpus);
-    for (size_t i = 0; fits && i < w->loaded->count; i++) {
-        const volatile uint8_t *bits = bb_data(w->loaded->storage[i]);
-        for (size_t offset = 0, size = bb_size_bytes(w->loaded->storage[i]); offset < size;
-             offset += 64) {
-            (void)bits[offset];
-        }
+    const instance *in = w->loaded;
+    uint64_t lines = w->at->size_bytes / 64, cache_lines = last_cache_bytes(&w->session->cpus) / 64;
+    uint64_t visits = lines <= 2 * cache_lines ? smaller(8 * lines, 4 * cache_lines) : 0;
+    uint64_t size = bb_size_bytes(in->storage[0]);
+    for (uint64_t i = 0; i < visits; i++) {
+        const volatile uint8_t *bits = bb_data(in->storage[scale_to(scramble(i, 1), in->count)]);
+        (void)bits[scale_to(i * 0x9e3779b97f4a7c15, size)];
     }
 }
 

@@ -75,6 +75,25 @@ static void mark_in_rounds(const bb_filter *filter, bb_pass pass) {
     }
 }
 
+/* In rounds, a later key could set a bit before an earlier key had seen it clear. So the rounds
+ * only bring the lines into cache, and then the keys go one at a time. */
+static size_t mark_new_in_order(const bb_filter *filter, bb_pass pass) {
+    enum { KEYS_AT_ONCE = 512, CACHED_BYTES = 1 << 20 };
+    size_t ones = 0;
+    for (size_t first = 0; first < pass.count; first += KEYS_AT_ONCE) {
+        bb_pass part = pass;
+        part.keys += first;
+        part.bitmap += first / 8;
+        part.count = bb_min(KEYS_AT_ONCE, pass.count - first);
+        for (unsigned round = 0; filter->size > CACHED_BYTES && round < filter->k; round++) {
+            run_pass(filter, BB_OP_TEST, &part);
+            part.multiplier *= BB_BLOCK_MULTIPLIER;
+        }
+        ones += run_singly(filter, BB_OP_MARK_NEW, &part);
+    }
+    return ones;
+}
+
 static bool is_one_pass(const bb_filter *filter, const batch_job *job) {
     return !filter->spec->scattered && !job->range_size;
 }
@@ -95,13 +114,14 @@ static size_t run_chunk(const bb_filter *filter, const batch_job *job, const bb_
     } else {
         pass.keys = (const uint64_t *)keys->items + first;
     }
-    /* In rounds, a later key could set a bit before an earlier key had seen it clear. */
-    bool needs_order = filter->spec->scattered && job->op == BB_OP_MARK_NEW;
-    if (needs_order || (count < FEWEST_FOR_A_PASS && !job->range_size)) {
+    if (count < FEWEST_FOR_A_PASS && !job->range_size) {
         return run_singly(filter, job->op, &pass);
     }
     if (is_one_pass(filter, job)) {
         return run_pass(filter, job->op, &pass);
+    }
+    if (job->op == BB_OP_MARK_NEW) {
+        return mark_new_in_order(filter, pass);
     }
     if (!pass.mixed) {
         filter->batch->mix(filter, pass.keys, count, scratch);

@@ -2,6 +2,11 @@
 #ifndef BB_PIPELINE_H
 #define BB_PIPELINE_H
 
+/* The rounds of a scattered layout do not hash, which leaves the vector units free. */
+#if defined(SLOW_LANES) && !SCATTERED
+#define ADDRESS_LATE
+#endif
+
 typedef struct {
     _Alignas(64) uint64_t offsets[GROUP];
     uint64_t words[MAX_WORDS * GROUP];

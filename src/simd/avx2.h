@@ -12,8 +12,50 @@ BB_INLINE __m256i bit_masks(__m256i bits) {
     return _mm256_shuffle_epi8(each_word(BIT_OF_EACH_BYTE), bits);
 }
 
-/* Long multiplies take many instructions here, so the idle scalar units find the blocks. */
-#define ADDRESS_LATE
+/* Bit i is set if word i is zero. */
+BB_INLINE unsigned zero_words(__m256i words) {
+    __m256i zero = _mm256_cmpeq_epi64(words, _mm256_setzero_si256());
+    return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(zero));
+}
+
+/* Long multiplies take many instructions here, so where the vector units are busy hashing, the
+ * scalar ones find the blocks. */
+#define SLOW_LANES
+
+#ifdef BB_BATCH
+BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
+    return (bb_lanes)_mm256_mul_epu32((__m256i)a, each_word(b));
+}
+
+/* In two limbs of half the address bits, so that no sum overflows. */
+#define block_offsets block_offsets
+BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
+    const unsigned half = BB_ADDRESS_BITS / 2;
+    const uint64_t limb = (UINT64_C(1) << half) - 1;
+    bb_lanes high = hash >> (64 - half), low = hash >> (64 - BB_ADDRESS_BITS) & limb;
+    bb_lanes middle = low_product(high, size & limb) + low_product(low, size >> half) +
+                      (low_product(low, size & limb) >> half);
+    return (low_product(high, size >> half) + (middle >> half)) & -block_bytes;
+}
+#endif
+
+#define group_has_masks group_has_masks
+BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
+                                   const uint64_t *masks) {
+    unsigned answers = 0;
+    BB_UNROLL
+    for (unsigned i = 0; i < GROUP; i += 4) {
+        __m256i words[4];
+        BB_UNROLL
+        for (unsigned j = 0; j < 4; j++) {
+            words[j] = each_word(bb_load_word(base + offsets[i + j]));
+        }
+        __m256i all = _mm256_blend_epi32(_mm256_blend_epi32(words[0], words[1], 0x0c),
+                                         _mm256_blend_epi32(words[2], words[3], 0xc0), 0xf0);
+        answers |= zero_words(_mm256_andnot_si256(all, load_256(masks + i))) << i;
+    }
+    return answers;
+}
 
 /* Four keys' patterns. Each quarter of a line holds two of its words, so each key needs only 16
  * bits of a shuffle's half, and one index vector serves all four. */
@@ -80,9 +122,7 @@ BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
         __m256i picked = _mm256_blendv_epi8(_mm256_permute2x128_si256(low, high, 0x20),
                                             _mm256_permute2x128_si256(low, high, 0x31),
                                             _mm256_slli_epi16(load_256(bytes + i), 3));
-        __m256i missing = _mm256_andnot_si256(picked, bit_masks(load_256(bits + i)));
-        __m256i present = _mm256_cmpeq_epi64(missing, _mm256_setzero_si256());
-        answers |= (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(present)) << i;
+        answers |= zero_words(_mm256_andnot_si256(picked, bit_masks(load_256(bits + i)))) << i;
     }
     return answers;
 }

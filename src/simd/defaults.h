@@ -10,7 +10,7 @@
     }                                               \
     return answers
 
-#if !defined(block_offsets) && !defined(ADDRESS_LATE)
+#ifndef block_offsets
 BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
     return bb_block_offset(hash, size, block_bytes);
 }

@@ -32,7 +32,7 @@ static const char *look_of(const char *layout) {
         const char *colour;
         int marker;
     } looks[] = {{"000000", 5}, {"E69F00", 9}, {"0072B2", 7},  {"009E73", 13}, {"CC79A7", 15},
-                 {"56B4E9", 6}, {"888888", 1}, {"AAAAAA", 2},  {"999933", 3},  {"661100", 2},
+                 {"56B4E9", 6}, {"888888", 1}, {"AAAAAA", 2},  {"DDCC77", 3},  {"661100", 2},
                  {"117733", 3}, {"AA4499", 1}, {"44AA99", 12}, {"D55E00", 6},  {"882255", 4},
                  {"999933", 8}, {"332288", 14}};
     for (size_t i = 0; layout && subject_name(i); i++) {
@@ -122,8 +122,8 @@ static void write_data(gnuplot *g, const series *s, size_t index) {
     for (const datum *d = s->data; d < s->data + s->count; d++) {
         if (d->label) {
             fprintf(g->script,
-                    "set label %s at %g, %g left offset 1,0 font ',11' tc rgb '#444444' front\n",
-                    gnuplot_label(g, d->label), d->x.value, d->y.value);
+                    "set label %s at %g, %g left offset 0.8,0 font ',11' tc rgb '#444444' front\n",
+                    gnuplot_label(g, d->label), d->x.high, d->y.value);
         }
     }
 }

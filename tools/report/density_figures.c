@@ -59,7 +59,7 @@ static void add_pareto_front(chart *c, slice data) {
         rate = next->fpr.value;
         bool has_room = rate < labelled / 1.6;
         labelled = has_room ? rate : labelled;
-        series_add(front, (datum){exactly(next->mkeys_per_s), exactly(rate), false,
+        series_add(front, (datum){throughput_of(next), exactly(rate), false,
                                   has_room ? text("%g", next->at.bits_per_key) : NULL});
     }
 }
@@ -101,8 +101,8 @@ chart tradeoff_figure(const results *run, bool in_cache) {
 
 chart density_figure(const results *run) {
     slice data = choose_densities(run);
-    if (data.count) { /* the rate does not depend on the size, so take the one with most densities
-                       */
+    /* The rate does not depend on the size, so take the size with the most densities. */
+    if (data.count) {
         slice all = slice_like(run, &data.records[0]->at, DENSITY_AXES | VARY(AXIS_SIZE),
                                is_layout_with_rate);
         slice sizes = distinct(all, AXIS_SIZE);

@@ -1,6 +1,7 @@
 #include "figures.h"
 #include "metrics.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A plot of one metric against one axis, with a series for each subject. */
@@ -132,6 +133,21 @@ static void add_series(chart *c, const sweep_figure *f, slice data, slice xs, co
     chart_add(c, line);
 }
 
+/* A point that another part of the sweep happened to measure is no curve. */
+static void drop_lone_points(chart *c) {
+    size_t curves = 0;
+    for (size_t i = 0; i < c->count; i++) {
+        if (c->series[i].count > 1) {
+            series moved = c->series[curves];
+            c->series[curves++] = c->series[i];
+            c->series[i] = moved;
+        }
+    }
+    while (curves && c->count > curves) {
+        free(c->series[--c->count].data);
+    }
+}
+
 static chart make_sweep(const results *run, const sweep_figure *f) {
     unsigned varying = VARY_SUBJECT | VARY(f->x) | (f->dashed == AXES ? 0 : VARY(f->dashed));
     slice data = choose_slice(run, varying, f->x, f->accept);
@@ -163,6 +179,7 @@ static chart make_sweep(const results *run, const sweep_figure *f) {
             add_series(&c, f, data, xs, data.records[i]);
         }
     }
+    drop_lone_points(&c);
     slice_free(&xs);
     slice_free(&data);
     return c;
