@@ -279,6 +279,7 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
             double slowdown = p->strategy == STRATEGY_SHARED || p->access != ACCESS_BATCH ? 5 : 1;
             each = fmax(each, slowdown * per_key * (double)keys_written(s, p) / (double)p->threads);
         }
+        each += 3e-9 * (double)warm_up_reads(s, p);
         uint64_t own_scratch = scratch_filters(p) * p->size_bytes;
         scratch = larger(scratch, own_scratch);
         cost.seconds += (each + seconds_a_byte * (double)own_scratch) * (s->effort.repetitions + 1);

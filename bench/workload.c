@@ -1,7 +1,6 @@
 #include "workload.h"
 #include "accuracy.h"
 #include "harness/barrier.h"
-#include "random.h"
 
 #include <stdlib.h>
 
@@ -78,16 +77,23 @@ static void look_up_next(worker *me, const instance *in, size_t count) {
     me->cursor += count;
 }
 
+uint64_t warm_up_reads(const session *s, const point *p) {
+    uint64_t lines = p->size_bytes / 64, cache_lines = last_cache_bytes(&s->cpus) / 64;
+    bool fits = p->op == OP_LOOKUP && lines <= 2 * cache_lines;
+    return fits ? smaller(8 * lines, 4 * cache_lines) : 0;
+}
+
 /* Other subjects ran since, so a filter that fits the caches is brought back into them. Caches do
  * not keep what is read once or in order, so it is read at random, several times over. */
 static void warm_up(const workload *w) {
     const instance *in = w->loaded;
-    uint64_t lines = w->at->size_bytes / 64, cache_lines = last_cache_bytes(&w->session->cpus) / 64;
-    uint64_t visits = lines <= 2 * cache_lines ? smaller(8 * lines, 4 * cache_lines) : 0;
-    uint64_t size = bb_size_bytes(in->storage[0]);
-    for (uint64_t i = 0; i < visits; i++) {
-        const volatile uint8_t *bits = bb_data(in->storage[scale_to(scramble(i, 1), in->count)]);
-        (void)bits[scale_to(i * 0x9e3779b97f4a7c15, size)];
+    uint64_t reads = warm_up_reads(w->session, w->at) / in->count;
+    for (size_t filter = 0; filter < in->count; filter++) {
+        const volatile uint8_t *bits = bb_data(in->storage[filter]);
+        uint64_t size = bb_size_bytes(in->storage[filter]);
+        for (uint64_t i = 0; i < reads; i++) {
+            (void)bits[scale_to(i * 0x9e3779b97f4a7c15, size)];
+        }
     }
 }
 

@@ -23,6 +23,9 @@ bool run_workload(workload *w, uint64_t iterations, double min_seconds, timing *
 /* How many keys a stream needs so that neither caches nor predictors learn it. */
 uint64_t stream_length(const session *s, const point *p);
 
+/* How many lines are read, untimed, before each repetition. */
+uint64_t warm_up_reads(const session *s, const point *p);
+
 /* How many keys one iteration of an inserting point writes, and whether from an empty filter. */
 uint64_t keys_written(const session *s, const point *p);
 bool builds_from_empty(const session *s, const point *p);

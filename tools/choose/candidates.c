@@ -7,7 +7,7 @@ enum { MOST_BITS_PER_KEY = 64, SIZES_PER_DOUBLING = 4 };
 
 /* Costs this close are a tie. Noise widens it, but never so far that a tie is expensive. */
 #define NARROWEST_TIE 0.02
-#define WIDEST_TIE 0.04
+#define WIDEST_TIE 0.03
 
 static void add(const need *n, candidates *list, bb_plan plan) {
     if ((n->fpr > 0 && plan.fpr > n->fpr) ||

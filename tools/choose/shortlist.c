@@ -10,7 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { BEST_OVERALL = 7, SURVEY_MEMBERS = 4096 };
+enum { BEST_OVERALL = 7, SURVEY_MEMBERS = 4096, FEWEST_ROUNDS = 7, MOST_ROUNDS = 35 };
+#define TIMING_SECONDS 2.0
 
 /* Beyond these, a scaled-down filter is measured. It is still far larger than any cache. */
 #define MOST_SECONDS 50.0
@@ -166,17 +167,17 @@ static double fit_final(results *plan, session *s, const need *n, candidates lis
 }
 
 static const char *run_final(session *s, const need *n, bool exhaustive, candidates list) {
-    s->effort = (effort){.repetitions = 9,
-                         .min_seconds = exhaustive ? 0.01 : 0.02,
-                         .probe_budget = 1 << 22,
-                         .extra_seconds = 2};
+    /* Close rivals are told apart best by many short turns. */
+    s->effort =
+        (effort){.repetitions = FEWEST_ROUNDS, .min_seconds = 0.004, .probe_budget = 1 << 22};
     results plan = {0};
     const char *limit;
     double scale = fit_final(&plan, s, n, list, exhaustive ? INFINITY : MOST_SECONDS, &limit);
     group_cost cost = estimate_group(s, plan.records, plan.count);
-    if (!exhaustive && cost.seconds - cost.fill_seconds > 6) {
-        s->effort.repetitions = 5;
-    }
+    double rounds = FEWEST_ROUNDS * TIMING_SECONDS / (cost.seconds - cost.fill_seconds);
+    s->effort.repetitions =
+        exhaustive ? MOST_ROUNDS : (unsigned)clamp((uint64_t)rounds, FEWEST_ROUNDS, MOST_ROUNDS);
+    cost = estimate_group(s, plan.records, plan.count);
     progress bar = progress_start(cost.seconds);
     progress_step(&bar, cost.seconds, text("%zu candidates", list.count));
     bool ok = check_resources(s, plan.records, 1) &&
