@@ -167,9 +167,11 @@ static double fit_final(results *plan, session *s, const need *n, candidates lis
 }
 
 static const char *run_final(session *s, const need *n, bool exhaustive, candidates list) {
-    /* Close rivals are told apart best by many short turns. */
-    s->effort =
-        (effort){.repetitions = FEWEST_ROUNDS, .min_seconds = 0.004, .probe_budget = 1 << 22};
+    /* Close rivals are told apart best by many short turns. Single calls need longer ones to wear
+     * off the warm-up, and show how much of the filter really stays in cache. */
+    s->effort = (effort){.repetitions = FEWEST_ROUNDS,
+                         .min_seconds = n->workload.access == ACCESS_BATCH ? 0.004 : 0.04,
+                         .probe_budget = 1 << 22};
     results plan = {0};
     const char *limit;
     double scale = fit_final(&plan, s, n, list, exhaustive ? INFINITY : MOST_SECONDS, &limit);

@@ -14,7 +14,7 @@ static const char head[] =
     "margin:0 auto;padding:1rem;overflow-wrap:break-word}\n"
     "h1,h2{line-height:1.2}li{margin:.4rem 0}figure{margin:2rem 0}\n"
     "figcaption,.quiet{color:#555;font-size:.9rem}.wide{overflow:auto}\n"
-    "svg{display:block;width:100%;min-width:520px;height:auto}\n"
+    "svg{display:block;width:100%;height:auto}\n"
     "table{border-collapse:collapse;font-size:.85rem}\n"
     "th,td{padding:.2rem .6rem;border-bottom:1px solid #ddd;text-align:left;vertical-align:top}\n"
     ".points{max-height:75vh}.points td{white-space:nowrap}\n"
