@@ -85,8 +85,7 @@ chart tradeoff_figure(const results *run, bool in_cache) {
                         : "False-positive rate against throughput",
                data.count ? describe_fixed(&data.records[0]->at, DENSITY_AXES) : "",
                "Lower and further right is better. A layout's points are its densities; numbers "
-               "are bits a key. "
-               "No point is both faster and more accurate than one on the front.",
+               "are bits a key. No point is both faster and more accurate than one on the front.",
                THROUGHPUT_LABEL,
                RATE_LABEL,
                SCALE_LOG,

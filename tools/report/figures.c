@@ -89,8 +89,7 @@ static const sweep_figure sweep_figures[] = {
      "Every backend writes the same bits."},
     {"peers-lookup", "Lookups beside the peers", BY_SIZE, THROUGHPUT, is_rival_lookup, AXES, true,
      "The same memory for all, each at its best k and from its faster build; rates are in "
-     "brackets. "
-     "floor is one touch of a random cache line a key."},
+     "brackets. floor is one touch of a random cache line a key."},
     {"peers-insert", "Inserts beside the peers", BY_SIZE, THROUGHPUT, is_rival_insert, AXES, true,
      "The same memory for all, each at its best k and from its faster build; rates are in "
      "brackets."},

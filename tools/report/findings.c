@@ -18,8 +18,7 @@ typedef struct {
     const char *tied;
 } verdict;
 
-/* How many times classic's memory the layout needs for the rate that classic has at this density.
- */
+/* How many times classic's memory the layout needs, for classic's rate at this density. */
 static double memory_price(const record *r) {
     const uint64_t keys = 1000000;
     bb_plan classic, own;

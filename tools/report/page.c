@@ -25,14 +25,10 @@ static const char method[] =
     "<h2>Method</h2>\n"
     "<p>Each filter is filled to its stated load, and a false negative fails the run. Points that "
     "share their keys are timed in interleaved repetitions on pinned threads, through the "
-    "library's "
-    "public interface, with probe streams too long for caches or branch predictors to learn. A "
-    "time "
-    "is the median of the repetitions, with a 95% interval from their order; with fewer than six, "
-    "it "
-    "is their range. An interval wider than a fifth of the median marks the point unstable. "
-    "Threaded "
-    "times are one wall-clock span over the keys of all threads.</p>\n"
+    "library's public interface, with probe streams too long for caches or branch predictors to "
+    "learn. A time is the median of the repetitions, with a 95% interval from their order; with "
+    "fewer than six, it is their range. An interval wider than a fifth of the median marks the "
+    "point unstable. Threaded times are one wall-clock span over the keys of all threads.</p>\n"
     "<p>Rates are counted on keys known to be absent, with Wilson's 95% interval. When no false "
     "positive was seen, the rate is shown as an upper bound.</p>\n</html>\n";
 

@@ -55,9 +55,8 @@ chart winner_map(const results *run) {
                "The cheapest layout",
                "",
                "A probe costs its lookup, plus the miss cost for each false positive. Each layout "
-               "takes its best "
-               "size up to 32 bits a key, with times interpolated between the measured sizes. Ties "
-               "go to less memory.",
+               "takes its best size up to 32 bits a key, with times interpolated between the "
+               "measured sizes. Ties go to less memory.",
                "keys",
                "cost of a miss",
                SCALE_LOG,
