@@ -29,10 +29,6 @@ static bool same_filters(const point *a, const point *b) {
            a->k == b->k && a->size_bytes == b->size_bytes;
 }
 
-static bool looks_up(const point *p) {
-    return p->op == OP_LOOKUP || p->op == OP_MIXED;
-}
-
 static bool same_probes(const point *a, const point *b) {
     return looks_up(a) && looks_up(b) && a->hit_rate == b->hit_rate && a->probes == b->probes;
 }
@@ -181,9 +177,7 @@ static void summarise(const group *g, size_t i) {
 }
 
 /* Round 0 calibrates. Each starts one point later, so that none always follows the same other. */
-static bool run_round(const group *g, size_t round, progress_sink progress) {
-    group_cost cost = estimate_group(g->session, g->records, g->count);
-    double filled = cost.fill_seconds / cost.seconds;
+static bool run_round(const group *g, size_t round, progress_sink progress, double filled) {
     double steps = (double)((1 + g->session->effort.repetitions) * g->count);
     for (size_t step = round * g->count; step < (round + 1) * g->count; step++) {
         if (progress.report) {
@@ -201,13 +195,14 @@ static bool run_round(const group *g, size_t round, progress_sink progress) {
 /* Disturbances come in bursts, which more rounds outlast. No repetition is ever dropped. */
 static bool time_points(const group *g, progress_sink progress) {
     const effort *e = &g->session->effort;
+    group_cost cost = estimate_group(g->session, g->records, g->count);
     double seconds_left = e->extra_seconds;
     bool unstable = false;
     for (size_t round = 0; round <= e->repetitions ||
                            (unstable && seconds_left > 0 && round <= MOST_ROUNDS_WHEN_UNSTABLE);
          round++) {
         double start = now_seconds();
-        if (!run_round(g, round, progress)) {
+        if (!run_round(g, round, progress, cost.fill_seconds / cost.seconds)) {
             return false;
         }
         seconds_left -= round >= e->repetitions ? now_seconds() - start : 0;

@@ -106,6 +106,11 @@ uint64_t point_members(const point *p);
 
 bool has_string_keys(const point *p);
 
+/* Whether the point needs a stream of probes. */
+static inline bool looks_up(const point *p) {
+    return p->op == OP_LOOKUP || p->op == OP_MIXED;
+}
+
 /* Whether the subject is one of the library's layouts, at its default k and backend. */
 bool is_plain_layout(const point *p);
 

@@ -26,7 +26,7 @@ static const char *normalise(point *p) {
     if (p->op != OP_BUILD) {
         p->strategy = p->op != OP_LOOKUP && p->threads > 1 ? STRATEGY_SHARED : STRATEGY_NONE;
     }
-    if (p->op != OP_LOOKUP && p->op != OP_MIXED) {
+    if (!looks_up(p)) {
         p->hit_rate = usual.hit_rate;
         p->probes = usual.probes;
     }

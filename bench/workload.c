@@ -199,8 +199,7 @@ static timing run_thread(void *context, unsigned index, uint64_t iterations) {
         atomic_store(&rep->unpinned, true);
     }
     worker me = {rep, index, allocate(w->at->batch / 8 + 1, 1), 0};
-    if (w->at->op == OP_LOOKUP ||
-        w->at->op == OP_MIXED) { /* far apart, so that no thread finds another's lines in cache */
+    if (looks_up(w->at)) { /* far apart, so that no thread finds another's lines in cache */
         size_t length = w->probes->keys.count;
         me.cursor = (w->cursor + length / rep->threads * index) % length;
     }

@@ -3,7 +3,8 @@
 
 enum {
     CHUNK = 2048,
-    FEWEST_FOR_A_PASS = 8 /* fewer keys are quicker one at a time */
+    /* Fewer keys are quicker one at a time, and too few for bb_pass.count. */
+    FEWEST_FOR_A_PASS = 8
 };
 
 typedef struct {

@@ -1,9 +1,8 @@
 /* Hashing strings and nothing else: run_subject does that for a subject that takes integers. */
 #include "peers.h"
 
-#include <stdlib.h>
-
 #include <math.h>
+#include <stdlib.h>
 
 static const char *plan(point *one, double *fpr_model) {
     *fpr_model = NAN;
