@@ -1,5 +1,14 @@
 blockbloom_require(hwloc HEADER hwloc.h LIBRARY hwloc DEBIAN libhwloc-dev BREW hwloc)
 blockbloom_require(jansson HEADER jansson.h LIBRARY jansson DEBIAN libjansson-dev BREW jansson)
+blockbloom_require(csv HEADER csv.h LIBRARY csv DEBIAN libcsv-dev BREW libcsv)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(GLIB QUIET IMPORTED_TARGET GLOBAL glib-2.0>=2.68)
+endif()
+if(NOT GLIB_FOUND)
+  message(FATAL_ERROR "GLib 2.68 or later was not found. "
+    "Install libglib2.0-dev and pkg-config (Debian, Ubuntu) or glib and pkgconf (Homebrew).")
+endif()
 find_package(benchmark 1.6.1 CONFIG QUIET)
 if(NOT benchmark_FOUND)
   message(FATAL_ERROR "Google Benchmark 1.6.1 or later was not found. "
@@ -12,17 +21,21 @@ add_custom_target(blockbloom_commit
           -P ${PROJECT_SOURCE_DIR}/cmake/WriteCommit.cmake
   BYPRODUCTS commit.h VERBATIM)
 
-add_library(blockbloom_bench STATIC
-  accuracy.c axis_values.c instance.c key_file.c lines.c measure.c presets.c record.c results.c
-  session.c stats.c stream.c subject.c support.c sweep.c units.c workload.c
-  harness/machine.c harness/runner.cpp harness/topology.c
-  peers/bare_array.c peers/floor.c peers/hash_only.c peers/inline.c peers/library.c
-  peers/scalar_loop.c peers/textbook.c)
+# Reading and writing results needs no harness.
+file(GLOB records CONFIGURE_DEPENDS base/*.c records/*.c)
+add_library(blockbloom_records STATIC ${records})
+target_include_directories(blockbloom_records PUBLIC .)
+target_link_libraries(blockbloom_records PUBLIC
+  blockbloom blockbloom_dep_csv blockbloom_dep_jansson blockbloom_dep_xxhash PkgConfig::GLIB m)
+
+file(GLOB sources CONFIGURE_DEPENDS harness/*.c harness/*.cpp keys/*.c measure/*.c plan/*.c
+  subjects/*.c subjects/baselines/*.c subjects/rivals/*.c)
+add_library(blockbloom_bench STATIC ${sources})
 add_dependencies(blockbloom_bench blockbloom_commit)
 set_target_properties(blockbloom_bench PROPERTIES CXX_STANDARD 17)
-target_include_directories(blockbloom_bench PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(blockbloom_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blockbloom_bench
-  PUBLIC blockbloom blockbloom_dep_jansson blockbloom_dep_hwloc blockbloom_dep_xxhash m
+  PUBLIC blockbloom_records blockbloom_dep_hwloc
   PRIVATE benchmark::benchmark)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Peers.cmake)
@@ -30,7 +43,7 @@ list(JOIN peers_found ", " peers_found)
 message(STATUS "Peers: ${peers_found}")
 set_source_files_properties(harness/runner.cpp PROPERTIES COMPILE_DEFINITIONS
   BENCHMARK_PACKAGE_VERSION="${benchmark_VERSION}")
-set_property(SOURCE session.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE plan/session.c PROPERTY COMPILE_DEFINITIONS
   "BLOCKBLOOM_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\""
   "BLOCKBLOOM_PEERS=\"${peers_found}\"" BLOCKBLOOM_OPTIMISED=$<NOT:$<CONFIG:Debug>>)
 

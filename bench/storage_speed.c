@@ -1,6 +1,6 @@
 /* A program of its own: whole-filter operations beside the plain copies that bound them.
  * It writes two files of 256 MiB in the current folder, and removes them. */
-#include "stats.h"
+#include "base/stats.h"
 
 #include <blockbloom.h>
 #include <errno.h>

@@ -16,13 +16,13 @@ endfunction()
 
 # A layout's file is compiled once for its model, and twice a backend for its kernels.
 file(GLOB layouts CONFIGURE_DEPENDS src/layouts/*.c)
-blockbloom_objects(blockbloom_core ${layouts}
-  src/batch.c src/bits.c src/dispatch.c src/estimate.c src/file.c src/filter.c src/format.c
-  src/keys.c src/layout.c src/model.c src/pages.c src/sizing.c src/status.c)
+file(GLOB core CONFIGURE_DEPENDS src/*.c src/sizing/*.c src/storage/*.c)
+blockbloom_objects(blockbloom_core ${layouts} ${core}
+  src/kernel/batch.c src/kernel/dispatch.c src/kernel/keys.c)
 foreach(backend IN LISTS backends)
   blockbloom_objects(blockbloom_${backend}_key ${layouts})
   blockbloom_objects(blockbloom_${backend}_batch ${layouts})
-  blockbloom_objects(blockbloom_${backend}_bulk src/bulk.c)
+  blockbloom_objects(blockbloom_${backend}_bulk src/kernel/bulk.c)
   foreach(part key batch bulk)
     target_compile_options(blockbloom_${backend}_${part} PRIVATE ${backend_flags_${backend}})
     target_compile_definitions(blockbloom_${backend}_${part} PRIVATE

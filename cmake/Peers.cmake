@@ -19,7 +19,7 @@ separate_arguments(peer_flags UNIX_COMMAND "${BLOCKBLOOM_PEER_FLAGS}")
 if(BLOCKBLOOM_PEER_FLAGS MATCHES "x86-64-v4")
   target_compile_definitions(blockbloom_bench PRIVATE PEERS_NEED_AVX512)
 endif()
-set_source_files_properties(peers/inline.c PROPERTIES COMPILE_OPTIONS "${peer_flags}")
+set_source_files_properties(subjects/inline.c PROPERTIES COMPILE_OPTIONS "${peer_flags}")
 
 if(NOT BLOCKBLOOM_PEERS)
   return()
@@ -28,7 +28,7 @@ endif()
 find_path(LIBBLOOM_INCLUDE_DIR bloom.h)
 find_library(LIBBLOOM_LIBRARY bloom)
 if(LIBBLOOM_INCLUDE_DIR AND LIBBLOOM_LIBRARY)
-  target_sources(blockbloom_bench PRIVATE peers/libbloom.c)
+  target_sources(blockbloom_bench PRIVATE subjects/peers/libbloom.c)
   target_include_directories(blockbloom_bench SYSTEM PRIVATE ${LIBBLOOM_INCLUDE_DIR})
   target_link_libraries(blockbloom_bench PRIVATE ${LIBBLOOM_LIBRARY})
   target_compile_definitions(blockbloom_bench PRIVATE HAVE_LIBBLOOM)
@@ -64,9 +64,9 @@ foreach(compiler gcc clang)
     COMMAND ${PEER_COMPILER_${compiler}} -std=c++17 -O3 -DNDEBUG -fPIC ${peer_flags}
             -DPEER_COMPILER=${compiler} -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_SOURCE_DIR}
             ${boost_include}
-            -MMD -MF boost_${compiler}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/peers/boost.cpp
+            -MMD -MF boost_${compiler}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/subjects/peers/boost.cpp
             -o ${CMAKE_CURRENT_BINARY_DIR}/boost_${compiler}.o
-    DEPENDS peers/boost.cpp COMMENT "Building Boost.Bloom with ${compiler}" VERBATIM)
+    DEPENDS subjects/peers/boost.cpp COMMENT "Building Boost.Bloom with ${compiler}" VERBATIM)
   target_sources(blockbloom_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/boost_${compiler}.o)
   string(TOUPPER ${compiler} upper)
   target_compile_definitions(blockbloom_bench PRIVATE HAVE_BOOST_${upper})

@@ -1,7 +1,7 @@
 /* A filter's lifetime and properties. */
 #include "filter.h"
 #include "blockbloom_inline.h"
-#include "pages.h"
+#include "storage/pages.h"
 
 #include <stdlib.h>
 

@@ -50,7 +50,10 @@ function(blockbloom_unit_tests folder library)
   endforeach()
 endfunction()
 
-blockbloom_unit_tests(library Threads::Threads concurrent filter golden large model rates sizing storage)
+file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} library/test_*.c)
+list(TRANSFORM names REPLACE "library/test_(.*)\\.c" "\\1")
+list(REMOVE_ITEM names backends inline memory)
+blockbloom_unit_tests(library Threads::Threads ${names})
 target_sources(test_large PRIVATE library/reference.c)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux) # these two need GNU's linker and nm
@@ -74,8 +77,13 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
 endif()
 
 if(BLOCKBLOOM_BUILD_TOOLS)
-  blockbloom_unit_tests(bench blockbloom_tools key_file machine ranking stats subjects topology units)
-  foreach(name bench key_files pick report resume usage)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} bench/test_*.c)
+  list(TRANSFORM names REPLACE "bench/test_(.*)\\.c" "\\1")
+  blockbloom_unit_tests(bench blockbloom_tools ${names})
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} command/*.sh)
+  list(TRANSFORM names REPLACE "command/(.*)\\.sh" "\\1")
+  list(REMOVE_ITEM names common)
+  foreach(name IN LISTS names)
     add_test(NAME command_${name} COMMAND ${CMAKE_COMMAND} -E env
       "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH}" GOLDEN=${golden} CC=${CMAKE_C_COMPILER}
       C_FLAGS=${CMAKE_C_FLAGS} INCLUDE=${PROJECT_SOURCE_DIR}/include LIBRARY=$<TARGET_FILE:blockbloom>

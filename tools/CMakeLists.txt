@@ -1,9 +1,5 @@
-add_library(blockbloom_tools STATIC
-  bench.c compare.c export.c pick.c report.c size.c targets.c
-  benchmark_flags.c command.c csv.c journal.c key_options.c progress.c runs.c slice.c summary.c
-  choose/advice.c choose/candidates.c choose/curve.c choose/from_file.c choose/shortlist.c
-  report/chart.c report/density_figures.c report/figures.c report/findings.c report/gnuplot.c
-  report/markup.c report/page.c report/winner_map.c)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c commands/*.c pick/*.c ranking/*.c report/*.c)
+add_library(blockbloom_tools STATIC ${sources})
 target_include_directories(blockbloom_tools PUBLIC .)
 target_link_libraries(blockbloom_tools PUBLIC blockbloom_bench)
 

@@ -6,14 +6,15 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
-packages=(cmake make gcc g++ libbenchmark-dev libsimde-dev libhwloc-dev libxxhash-dev libjansson-dev)
+packages=(cmake make gcc g++ libbenchmark-dev libsimde-dev libhwloc-dev libxxhash-dev libjansson-dev
+    libglib2.0-dev libcsv-dev pkg-config)
 command -v gnuplot >/dev/null || packages+=(gnuplot-nox)
 
 install_packages() {
     local package missing=() as_root=()
     if ! command -v apt-get >/dev/null; then
         echo "Without apt, install these yourself if the build stops; Debian calls them: $*" >&2
-        echo "Homebrew: brew install cmake google-benchmark simde hwloc xxhash jansson gnuplot cmocka" >&2
+        echo "Homebrew: brew install cmake google-benchmark simde hwloc xxhash jansson glib pkgconf libcsv gnuplot cmocka" >&2
         return
     fi
     for package; do

@@ -3,7 +3,7 @@
 #ifndef BENCH_MACHINE_H
 #define BENCH_MACHINE_H
 
-#include "support.h"
+#include "base/support.h"
 
 typedef struct {
     const char *system;                /* "Linux x86_64" */

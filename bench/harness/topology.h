@@ -2,7 +2,7 @@
 #ifndef BENCH_TOPOLOGY_H
 #define BENCH_TOPOLOGY_H
 
-#include "record.h"
+#include "records/record.h"
 
 enum { CACHE_LEVELS = 3 };
 

@@ -8,7 +8,7 @@
 const bb_layout_spec bb_spec_blocked = {BLOCK_BYTES, bb_one_sector, .automatic = true};
 
 #else
-#include "kernel.h"
+#include "kernel/kernel.h"
 
 #define LAYOUT blocked
 #define VARIANTS(X) X(8) X(16) X(64)
@@ -61,5 +61,5 @@ BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t
     }
 }
 
-#include "build_kernels.h"
+#include "kernel/build_kernels.h"
 #endif

@@ -21,5 +21,5 @@ BB_INLINE void spread(bb_lanes key, bb_lanes hash, shape s, uint64_t *mask) {
     put_word(mask, 0, in_each_lane(1) << (hash >> 21 & 63));
 }
 
-#include "build_kernels.h"
+#include "kernel/build_kernels.h"
 #endif

@@ -12,7 +12,7 @@ static bb_geometry geometry(unsigned k) {
 const bb_layout_spec bb_spec_parquet = {BLOCK_BYTES, geometry, .parquet_hash = true};
 
 #else
-#include "kernel.h"
+#include "kernel/kernel.h"
 #include "xxh.h"
 
 #define LAYOUT parquet
@@ -61,5 +61,5 @@ BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, cons
     return group_has_products(bits, offsets, words, salts);
 }
 
-#include "build_kernels.h"
+#include "kernel/build_kernels.h"
 #endif

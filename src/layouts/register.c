@@ -27,5 +27,5 @@ BB_INLINE void spread(bb_lanes key, bb_lanes hash, shape s, uint64_t *mask) {
     put_word(mask, 0, bits);
 }
 
-#include "build_kernels.h"
+#include "kernel/build_kernels.h"
 #endif

@@ -12,7 +12,7 @@ static bb_geometry geometry(unsigned k) {
 const bb_layout_spec bb_spec_sectorized = {BLOCK_BYTES, geometry, .automatic = true};
 
 #else
-#include "kernel.h"
+#include "kernel/kernel.h"
 
 #define LAYOUT sectorized
 #define VARIANTS(X) X(4) X(8) X(16)
@@ -59,5 +59,5 @@ BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t
     }
 }
 
-#include "build_kernels.h"
+#include "kernel/build_kernels.h"
 #endif

@@ -2,7 +2,7 @@
 #ifndef BB_WORD_BLOCK_H
 #define BB_WORD_BLOCK_H
 
-#include "kernel.h"
+#include "kernel/kernel.h"
 
 #define MAX_WORDS 1
 

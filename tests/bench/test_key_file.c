@@ -1,5 +1,5 @@
 #include "check.h"
-#include "key_file.h"
+#include "keys/key_file.h"
 
 static key_file load(const char *keys, const char *probes, bool integers) {
     key_file file;

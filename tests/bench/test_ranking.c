@@ -1,6 +1,6 @@
 /* The cost model, on made-up times so that no clock is involved. */
 #include "check.h"
-#include "choose/candidates.h"
+#include "ranking/candidates.h"
 
 static candidate timed(bb_layout layout, uint64_t size_bytes, double fpr, double ns) {
     return (candidate){{layout, 8, size_bytes, fpr}, {ns, ns, ns}, .insert_ns = 2 * ns};

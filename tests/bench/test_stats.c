@@ -1,5 +1,5 @@
+#include "base/stats.h"
 #include "check.h"
-#include "stats.h"
 
 static void assert_interval(interval found, double value, double low, double high) {
     assert_near(found.value, value, 0.001);

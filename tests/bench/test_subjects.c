@@ -1,7 +1,7 @@
 /* The textbook baselines, and the harness's guard against false negatives. */
-#include "accuracy.h"
 #include "check.h"
-#include "peers/peers.h"
+#include "measure/accuracy.h"
+#include "subjects/peers.h"
 
 static bb_bytes string(const char *characters) {
     return (bb_bytes){characters, strlen(characters)};

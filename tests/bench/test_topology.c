@@ -1,7 +1,7 @@
 /* Thread placement and presets on machines that hwloc only describes. */
 #include "check.h"
-#include "measure.h"
-#include "sweep.h"
+#include "measure/measure.h"
+#include "plan/sweep.h"
 
 #include <hwloc.h>
 

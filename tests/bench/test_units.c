@@ -1,5 +1,5 @@
+#include "base/units.h"
 #include "check.h"
-#include "units.h"
 
 TEST(values_are_read_as_people_type_them) {
     const struct {

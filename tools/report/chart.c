@@ -1,6 +1,6 @@
 #include "chart.h"
 #include "gnuplot.h"
-#include "subject.h"
+#include "subjects/subject.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TOOLS_CHART_H
 #define TOOLS_CHART_H
 
-#include "stats.h"
+#include "base/stats.h"
 
 typedef enum {
     SCALE_LINEAR,

@@ -3,7 +3,7 @@
 #define TOOLS_FIGURES_H
 
 #include "chart.h"
-#include "results.h"
+#include "records/results.h"
 
 /* The run's plots in order; false past the last. */
 bool make_figure(const results *run, size_t index, chart *c);

@@ -1,6 +1,6 @@
 #include "findings.h"
 #include "figures.h"
-#include "slice.h"
+#include "records/slice.h"
 
 #include <math.h>
 #include <string.h>

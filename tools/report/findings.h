@@ -2,7 +2,7 @@
 #ifndef TOOLS_FINDINGS_H
 #define TOOLS_FINDINGS_H
 
-#include "results.h"
+#include "records/results.h"
 
 enum { MAX_FINDINGS = 16 };
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_GNUPLOT_H
 #define TOOLS_GNUPLOT_H
 
-#include "support.h"
+#include "base/support.h"
 
 #include <stdio.h>
 

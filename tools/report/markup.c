@@ -1,5 +1,5 @@
 #include "markup.h"
-#include "support.h"
+#include "base/support.h"
 
 #include <stdlib.h>
 #include <string.h>

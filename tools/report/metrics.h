@@ -3,7 +3,7 @@
 #define TOOLS_METRICS_H
 
 #include "chart.h"
-#include "slice.h"
+#include "records/slice.h"
 
 #define THROUGHPUT_LABEL "throughput (million keys a second)"
 #define RATE_LABEL "false-positive rate"

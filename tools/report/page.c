@@ -2,7 +2,7 @@
 #include "figures.h"
 #include "findings.h"
 #include "markup.h"
-#include "slice.h"
+#include "records/slice.h"
 
 #include <math.h>
 

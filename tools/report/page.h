@@ -2,7 +2,7 @@
 #ifndef TOOLS_PAGE_H
 #define TOOLS_PAGE_H
 
-#include "results.h"
+#include "records/results.h"
 
 void page_begin(FILE *out, const results *runs, size_t count);
 void page_findings(FILE *out, const results *run, bool one_of_several);

@@ -1,5 +1,5 @@
-#include "choose/curve.h"
 #include "figures.h"
+#include "ranking/curve.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,126 @@
+#include "session.h"
+#include "commit.h"
+#include "harness/runner.h"
+#include "records/results.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+bool session_start(session *s) {
+    *s = (session){0};
+    bb_filter *probe;
+    bb_status status = bb_create(&(bb_options){.size_bytes = 64}, &probe);
+    if (status != BB_OK) {
+        const char *forced = getenv("BLOCKBLOOM_BACKEND");
+        return fail("BLOCKBLOOM_BACKEND='%s': %s", forced ? forced : "", bb_status_message(status));
+    }
+    s->backend = bb_options_of(probe).backend;
+    bb_destroy(probe);
+    if (!topology_load(&s->cpus)) {
+        return false;
+    }
+    s->facts = read_machine_facts(s->cpus.order[0][0]);
+    return true;
+}
+
+bool session_load_keys(session *s, const char *key_path, const char *probe_path, bool integers) {
+    s->file =
+        key_file_load(key_path, probe_path, integers, s->seed, &s->loaded) ? &s->loaded : NULL;
+    return s->file != NULL;
+}
+
+void session_end(session *s) {
+    topology_free(&s->cpus);
+    key_file_free(&s->loaded);
+}
+
+bool scales_frequency(const session *s) {
+    return strcmp(s->facts.governor, "performance") != 0 &&
+           strcmp(s->facts.governor, "unknown") != 0;
+}
+
+json_t *session_warn(const session *s) {
+    const struct {
+        bool applies;
+        const char *warning;
+    } checks[] = {
+        {scales_frequency(s), text("the CPU governor is '%s', so the clock will vary; 'cpupower "
+                                   "frequency-set -g performance' fixes it",
+                                   s->facts.governor)},
+        {s->facts.load > 0.5 * s->cpus.cpus + 0.25,
+         text("the load average is %.1f on %u CPUs; other work will disturb the timings",
+              s->facts.load, s->cpus.cpus)},
+        {strcmp(s->facts.huge_pages, "never") == 0,
+         "transparent huge pages are off, which slows every filter beyond the L2 cache"},
+        {s->cpus.cpus > s->cpus.cores,
+         "SMT is on: work on a core's sibling slows it, and threads beyond the cores share them"},
+        {s->facts.virtualised,
+         "this is a virtual machine: other guests may share its caches and memory bandwidth"},
+        {!s->cpus.can_bind, "threads cannot be pinned here, so they may move between CPUs"},
+        {!BLOCKBLOOM_OPTIMISED, "this is a debug build; configure with -DCMAKE_BUILD_TYPE=Release"},
+    };
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        if (checks[i].applies) {
+            note("%s", checks[i].warning);
+            json_array_append_new(warnings, json_text(checks[i].warning));
+        }
+    }
+    return warnings;
+}
+
+static json_t *describe_caches(const topology *t) {
+    json_t *caches = json_array();
+    for (int i = 0; i < CACHE_LEVELS; i++) {
+        if (t->cache_bytes[i]) {
+            json_array_append_new(caches,
+                                  json_pack("{ss si sI si}", "type", i ? "Unified" : "Data",
+                                            "level", i + 1, "size", (json_int_t)t->cache_bytes[i],
+                                            "num_sharing", (int)t->cache_sharing[i]));
+        }
+    }
+    return caches;
+}
+
+json_t *session_context(const session *s) {
+    char date[32];
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    const struct {
+        const char *key;
+        json_t *value;
+    } items[] = {
+        {"generator", json_string("blockbloom")},
+        {"format_version", json_integer(RESULTS_FORMAT)},
+        {"date", json_string(date)},
+        {"version", json_string(BB_VERSION)},
+        {"commit", json_string(BLOCKBLOOM_COMMIT)},
+        {"compiler", json_string(BLOCKBLOOM_COMPILER)},
+        {"library_build_type", json_string(BLOCKBLOOM_OPTIMISED ? "release" : "debug")},
+        {"google_benchmark", json_string(runner_version())},
+        {"peers", json_string(BLOCKBLOOM_PEERS)},
+        {"backend", json_string(s->backend)},
+        {"system", json_text(s->facts.system)},
+        {"cpu", json_text(s->cpus.cpu_model)},
+        {"num_cpus", json_integer(s->cpus.cpus)},
+        {"cores", json_integer(s->cpus.cores)},
+        {"packages", json_integer(s->cpus.packages)},
+        {"numa_nodes", json_integer(s->cpus.numa_nodes)},
+        {"caches", describe_caches(&s->cpus)},
+        {"governor", json_text(s->facts.governor)},
+        {"smt", json_string(s->facts.smt)},
+        {"transparent_huge_pages", json_text(s->facts.huge_pages)},
+        {"virtualised", json_boolean(s->facts.virtualised)},
+        {"load_avg", json_pack("[f]", s->facts.load)},
+        {"seed", json_integer((json_int_t)s->seed)},
+        {"repetitions", json_integer(s->effort.repetitions)},
+        {"min_time_s", json_real(s->effort.min_seconds)},
+        {"warnings", session_warn(s)},
+    };
+    json_t *context = json_object();
+    for (size_t i = 0; i < COUNT_OF(items); i++) {
+        json_object_set_new(context, items[i].key, items[i].value);
+    }
+    return context;
+}

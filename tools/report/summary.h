@@ -1,0 +1,9 @@
+#ifndef TOOLS_SUMMARY_H
+#define TOOLS_SUMMARY_H
+
+#include "records/results.h"
+
+/* A short table for each kind of operation in the run, with speed-ups over classic. */
+void print_summary(const results *run);
+
+#endif
