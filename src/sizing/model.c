@@ -3,7 +3,8 @@
  * A probe passes a sector when the distinct bits that it draws there are all set. The model
  * follows how many of them are still clear as inserted keys draw theirs, which is exact, and
  * needs no subtraction that would lose small rates. */
-#include "layout.h"
+#include "model.h"
+#include "filter.h"
 
 #include <math.h>
 
@@ -105,15 +106,28 @@ static double blocked_rate(const bb_layout_spec *spec, unsigned k, uint64_t bloc
            (1 - in_larger) * block_rate(block_bits, geometry, keys, (double)fewest * unit);
 }
 
+/* A probe also passes when it shares with some key every hash bit that the layout uses. */
+static double with_collisions(double rate, uint64_t keys, double hashes) {
+    return rate - (1 - rate) * expm1(-(double)keys / hashes);
+}
+
+static double rate_of_blocks(const bb_design *design, uint64_t keys) {
+    uint64_t blocks = design->size / design->layout->block_bytes;
+    return with_collisions(blocked_rate(design->layout, design->k, blocks, keys), keys,
+                           design->layout->parquet_hash ? 0x1p32 * (double)blocks : 0x1p64);
+}
+
+static double rate_of_classic(const bb_design *design, uint64_t keys) {
+    return with_collisions(scattered_rate(8 * (double)design->size, design->k, keys), keys, 0x1p64);
+}
+
+const bb_model bb_model_blocks = {rate_of_blocks, bb_estimate};
+const bb_model bb_model_classic = {rate_of_classic, bb_estimate};
+
 double bb_predict_fpr(bb_layout layout, unsigned k, uint64_t size_bytes, uint64_t keys) {
     if (bb_check_shape(layout, k, size_bytes) != BB_OK) {
         return NAN;
     }
-    const bb_layout_spec *spec = bb_layout_spec_of(layout);
-    uint64_t blocks = size_bytes / spec->block_bytes;
-    double rate = spec->scattered ? scattered_rate(8 * (double)size_bytes, k, keys)
-                                  : blocked_rate(spec, k, blocks, keys);
-    /* A probe also passes when it shares with some key every hash bit that the layout uses. */
-    double hashes = spec->parquet_hash ? 0x1p32 * (double)blocks : 0x1p64;
-    return rate - (1 - rate) * expm1(-(double)keys / hashes);
+    bb_design design = {.layout = bb_layout_spec_of(layout), .k = k, .size = size_bytes};
+    return (design.layout->scattered ? &bb_model_classic : &bb_model_blocks)->rate(&design, keys);
 }
