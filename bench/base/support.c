@@ -1,6 +1,5 @@
 #include "support.h"
 
-#include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,46 +34,31 @@ void *reallocate(void *memory, size_t count, size_t size) {
     return or_exit(realloc(memory, (count ? count : 1) * size));
 }
 
-/* Returns the set's own copy of the text, and whether it had to be added. */
-__attribute__((format(printf, 3, 0))) static const char *
-remember(json_t **set, bool *added, const char *format, va_list arguments) {
-    char *formatted = NULL;
-    size_t length = 0;
-    FILE *stream = or_exit(open_memstream(&formatted, &length));
-    vfprintf(stream, format, arguments);
-    fclose(stream);
-    *set = *set ? *set : or_exit(json_object());
-    *added = !json_object_get(*set, or_exit(formatted));
-    if (*added) {
-        json_object_set_new_nocheck(*set, formatted, json_null());
-    }
-    const char *kept = json_object_iter_key(or_exit(json_object_iter_at(*set, formatted)));
-    free(formatted);
-    return kept;
-}
-
-#define REMEMBER(kept, added, format)                               \
-    static json_t *set;                                             \
-    bool added;                                                     \
-    va_list arguments;                                              \
-    va_start(arguments, format);                                    \
-    const char *kept = remember(&set, &(added), format, arguments); \
-    va_end(arguments)
-
 const char *text(const char *format, ...) {
-    REMEMBER(kept, added, format);
-    return kept;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *formatted = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_intern_string(formatted);
 }
 
 void complain(const char *format, ...) {
-    REMEMBER(message, added, format);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     show_status("");
     fprintf(stderr, "blockbloom: %s\n", message);
 }
 
 void note(const char *format, ...) {
-    REMEMBER(message, added, format);
-    if (added) {
+    static GHashTable *said;
+    said = said ? said : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (g_hash_table_add(said, message)) {
         show_status("");
         fprintf(stderr, "note: %s\n", message);
     }

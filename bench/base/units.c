@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -26,14 +27,14 @@ static const suffix times[] = {{"ns", 1},        {"us", 1e3},      {"ms", 1e6}, 
 static const struct {
     const suffix *suffixes;
     const char *expected;
-    const char *(*format)(double);
+    phrase (*format)(double);
 } units[] = {
-    [UNIT_NUMBER] = {plain, "a number such as 12 or 0.5", format_number},
-    [UNIT_COUNT] = {counts, "a whole number such as 8, 100M, 1e8 or 100_000", format_count},
-    [UNIT_BYTES] = {sizes, "a size such as 16KiB, 256MiB or 1GB", format_bytes},
-    [UNIT_FRACTION] = {fractions, "a share such as 10% or 0.1", format_percent},
-    [UNIT_RATE] = {fractions, "a rate such as 0.1% or 1e-3", format_percent},
-    [UNIT_TIME] = {times, "a time with its unit, such as 50ns, 2us or 1ms", format_time},
+    [UNIT_NUMBER] = {plain, "a number such as 12 or 0.5", as_number},
+    [UNIT_COUNT] = {counts, "a whole number such as 8, 100M, 1e8 or 100_000", as_count},
+    [UNIT_BYTES] = {sizes, "a size such as 16KiB, 256MiB or 1GB", as_bytes},
+    [UNIT_FRACTION] = {fractions, "a share such as 10% or 0.1", as_percent},
+    [UNIT_RATE] = {fractions, "a rate such as 0.1% or 1e-3", as_percent},
+    [UNIT_TIME] = {times, "a time with its unit, such as 50ns, 2us or 1ms", as_time},
 };
 
 /* Returns the suffix that was typed, or NULL. */
@@ -83,8 +84,8 @@ bool parse_quantity(const char *option, const char *typed, unit kind, double low
         *value = round(*value);
     }
     if (*value < low || *value > high) {
-        return fail("--%s: '%s' is outside %s to %s", option, typed, units[kind].format(low),
-                    units[kind].format(high));
+        return fail("--%s: '%s' is outside %s to %s", option, typed, units[kind].format(low).text,
+                    units[kind].format(high).text);
     }
     return true;
 }
@@ -103,41 +104,67 @@ bool parse_choice(const char *option, const char *typed, const char *const *choi
     if (*index >= 0) {
         return true;
     }
-    const char *list = choices[0];
-    for (size_t i = 1; choices[i]; i++) {
-        list = text("%s, %s", list, choices[i]);
-    }
+    g_autofree char *list = g_strjoinv(", ", (char **)choices);
     return fail("--%s: '%s' is not one of: %s", option, typed, list);
 }
 
-const char *format_number(double value) {
-    return fabs(value) >= 999.5 && fabs(value) < 1e15 ? text("%.0f", value) : text("%.3g", value);
+static phrase with_unit(double value, const char *gap, const char *name) {
+    phrase p;
+    bool whole = fabs(value) >= 999.5 && fabs(value) < 1e15;
+    snprintf(p.text, sizeof p.text, whole ? "%.0f%s%s" : "%.3g%s%s", value, gap, name);
+    return p;
 }
 
 /* Uses the largest unit that fits, among the leading ascending ones. */
-static const char *format_scaled(double value, const suffix *scale, const char *gap) {
+static phrase scaled(double value, const suffix *scale, const char *gap) {
     while (scale[1].factor > scale->factor && value >= scale[1].factor) {
         scale++;
     }
-    return text("%s%s%s", format_number(value / scale->factor), gap, scale->name);
+    return with_unit(value / scale->factor, gap, scale->name);
+}
+
+phrase as_number(double value) {
+    return with_unit(value, "", "");
+}
+
+phrase as_count(double count) {
+    return count < 1e4 || count >= 1e15 ? as_number(count) : scaled(count, counts, "");
+}
+
+phrase as_bytes(double bytes) {
+    return scaled(bytes, sizes, " ");
+}
+
+phrase as_percent(double fraction) {
+    if (fraction > 0 && fraction < 1e-6) {
+        phrase p;
+        snprintf(p.text, sizeof p.text, "%.2g", fraction);
+        return p;
+    }
+    return with_unit(100 * fraction, "", "%");
+}
+
+phrase as_time(double nanoseconds) {
+    return nanoseconds >= 120e9 ? with_unit(round(nanoseconds / 60e9), " ", "min")
+                                : scaled(nanoseconds, times, " ");
+}
+
+const char *format_number(double value) {
+    return g_intern_string(as_number(value).text);
 }
 
 const char *format_count(double count) {
-    return count < 1e4 || count >= 1e15 ? format_number(count) : format_scaled(count, counts, "");
+    return g_intern_string(as_count(count).text);
 }
 
 const char *format_bytes(double bytes) {
-    return format_scaled(bytes, sizes, " ");
+    return g_intern_string(as_bytes(bytes).text);
 }
 
 const char *format_percent(double fraction) {
-    if (fraction > 0 && fraction < 1e-6) {
-        return text("%.2g", fraction);
-    }
-    return text("%s%%", format_number(100 * fraction));
+    return g_intern_string(as_percent(fraction).text);
 }
 
 const char *format_time(double nanoseconds) {
-    return nanoseconds >= 120e9 ? text("%.0f min", nanoseconds / 60e9)
-                                : format_scaled(nanoseconds, times, " ");
+    return g_intern_string(as_time(nanoseconds).text);
 }

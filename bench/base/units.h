@@ -21,7 +21,19 @@ bool parse_quantity(const char *option, const char *typed, unit kind, double low
 bool parse_choice(const char *option, const char *typed, const char *const *choices, int *index);
 int find_choice(const char *typed, const char *const *choices);
 
-const char *format_number(double value); /* three significant digits */
+/* A short text that is passed by value, as in printf("%s", as_bytes(size).text). To use it beyond
+ * one statement, keep the phrase and not a pointer into it. */
+typedef struct {
+    char text[48];
+} phrase;
+
+phrase as_number(double value); /* three significant digits */
+phrase as_count(double count);
+phrase as_bytes(double bytes);
+phrase as_percent(double fraction);
+phrase as_time(double nanoseconds);
+
+const char *format_number(double value);
 const char *format_count(double count);
 const char *format_bytes(double bytes);
 const char *format_percent(double fraction);

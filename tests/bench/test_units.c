@@ -25,10 +25,10 @@ TEST(values_are_read_as_people_type_them) {
 }
 
 TEST(values_are_written_as_people_read_them) {
-    assert_string_equal(format_bytes(1536 * 1024), "1.5 MiB");
-    assert_string_equal(format_count(5e7), "50M");
-    assert_string_equal(format_percent(0.004222), "0.422%");
-    assert_string_equal(format_time(2500), "2.5 us");
+    assert_string_equal(as_bytes(1536 * 1024).text, "1.5 MiB");
+    assert_string_equal(as_count(5e7).text, "50M");
+    assert_string_equal(as_percent(0.004222).text, "0.422%");
+    assert_string_equal(as_time(2500).text, "2.5 us");
 }
 
 int main(void) {
