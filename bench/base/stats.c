@@ -52,3 +52,15 @@ interval ratio_interval(interval numerator, interval denominator) {
     return (interval){numerator.value / denominator.value, numerator.low / denominator.high,
                       numerator.high / denominator.low};
 }
+
+interval paired_ratio(const double *numerator, const double *denominator, size_t rounds) {
+    double ratios[MAX_SAMPLES];
+    for (size_t i = 0; i < rounds; i++) {
+        ratios[i] = numerator[i] / denominator[i];
+    }
+    return median_interval(ratios, rounds);
+}
+
+bool ratio_separates(interval ratio) {
+    return ratio.low > 1 + TIE_MARGIN || ratio.high < 1 / (1 + TIE_MARGIN);
+}

@@ -25,7 +25,17 @@ void tally_filter(rate_tally *tally, uint64_t probes, uint64_t hits);
  * is the upper bound. */
 interval rate_interval(const rate_tally *tally);
 
-/* The widest ratio that the two intervals allow. */
+/* The widest ratio that the two intervals allow: for times that were not taken side by side. */
 interval ratio_interval(interval numerator, interval denominator);
+
+/* The median of each round's own ratio, with its interval. What slows a whole round cancels. */
+interval paired_ratio(const double *numerator, const double *denominator, size_t rounds);
+
+/* Where code and data happen to lie in memory moves a time by this much from one run to the next,
+ * and no interval within a run shows it. */
+#define TIE_MARGIN 0.02
+
+/* Whether the whole interval lies on one side of 1, by more than the margin. */
+bool ratio_separates(interval ratio);
 
 #endif

@@ -14,6 +14,21 @@ TEST(the_median_ignores_one_outlier_in_nine) {
     assert_interval(median_interval(samples, 1), 5, 5, 5);
 }
 
+TEST(pairing_cancels_what_slows_a_whole_round) {
+    const double fast[] = {1, 3, 1, 2, 1, 3, 2, 1, 2};
+    const double slow[] = {1.2, 3.3, 1.1, 2.4, 1.3, 3.6, 2.4, 5, 2.2};
+    assert_interval(paired_ratio(slow, fast, 9), 1.2, 1.1, 1.3);
+    assert_true(ratio_separates(paired_ratio(slow, fast, 9)));
+    assert_true(ratio_separates(paired_ratio(fast, slow, 9)));
+    assert_false(
+        ratio_separates(ratio_interval(median_interval(slow, 9), median_interval(fast, 9))));
+}
+
+TEST(a_ratio_within_the_margin_separates_nothing) {
+    assert_false(ratio_separates((interval){1.015, 1.01, 1.02}));
+    assert_false(ratio_separates((interval){0.985, 0.98, 0.99}));
+}
+
 static interval rate_of(uint64_t probes, const uint64_t *hits, size_t filters) {
     rate_tally tally = {0};
     for (size_t i = 0; i < filters; i++) {
@@ -39,6 +54,8 @@ TEST(filters_that_differ_widen_the_interval) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_median_ignores_one_outlier_in_nine),
+        cmocka_unit_test(pairing_cancels_what_slows_a_whole_round),
+        cmocka_unit_test(a_ratio_within_the_margin_separates_nothing),
         cmocka_unit_test(rates_have_wilsons_interval),
         cmocka_unit_test(no_false_positive_is_an_upper_bound),
         cmocka_unit_test(filters_that_differ_widen_the_interval),
