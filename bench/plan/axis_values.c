@@ -123,7 +123,7 @@ static bool add_word(const session *s, axis a, const char *word, uint64_t larges
                    : !parse_quantity(f->option, word, f->unit, f->low, f->high, &number)) {
         return false;
     }
-    if (a == AXIS_KEYS && index >= KEYS_FILE_STRINGS && !s->file) {
+    if (a == AXIS_KEYS && has_file_keys(&(point){.keys = index}) && !s->file) {
         return fail("--keys: '%s' needs --key-file", word);
     }
     /* Whole lines, so that every layout gets the same memory. */

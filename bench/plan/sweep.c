@@ -62,13 +62,16 @@ static void omit(planner *pl, const char *why, bool was_asked_for) {
 
 static void add_point(planner *pl, const subject *s, point p, bool names_backend) {
     const char *label = p.k ? text("%s:%u", p.layout, (unsigned)p.k) : p.layout;
-    record r = {.at = p};
+    record r = usual_record();
+    r.at = p;
+    r.real_bits_per_key = p.bits_per_key;
     const char *obstacle = plan_subject(s, &r.at, &r.fpr_model);
     if (obstacle) {
         omit(pl, text("%s where %s", label, obstacle), pl->chosen->values[AXIS_SUBJECT] != NULL);
         return;
     }
     r.at.subject = names_backend ? text("%s@%s", label, r.at.backend) : label;
+    complete_record(&r);
     const char *name = point_name(&r.at);
     if (!json_object_get(pl->names, name)) {
         json_object_set_new(pl->names, name, json_null());

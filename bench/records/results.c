@@ -148,10 +148,12 @@ static bool field_from_json(const field *f, const json_t *value, record *r) {
 /* Returns the name of a field that is missing or wrong, or NULL. */
 static const char *record_from_json(const json_t *row, record *r) {
     for (size_t i = 0; i < field_count; i++) {
-        if (!field_from_json(&fields[i], json_object_get(row, fields[i].name), r)) {
+        const json_t *value = json_object_get(row, fields[i].name);
+        if ((value || !fields[i].optional) && !field_from_json(&fields[i], value, r)) {
             return fields[i].name;
         }
     }
+    complete_record(r);
     const json_t *samples = json_object_get(row, "samples_ns");
     r->repetitions = smaller(json_array_size(samples), MAX_SAMPLES);
     for (size_t i = 0; i < r->repetitions; i++) {
@@ -206,7 +208,7 @@ static bool results_from_json(json_t *root, results *run) {
     }
     size_t i;
     json_array_foreach (rows, i, row) {
-        record r = {0};
+        record r = usual_record();
         const char *wrong = record_from_json(row, &r);
         if (wrong) {
             return fail("%s: result %zu has no valid \"%s\"", run->path, i + 1, wrong);

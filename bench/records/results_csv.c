@@ -29,13 +29,13 @@ static void print_cell(const field *f, const record *r) {
 void print_csv(const results *runs, size_t count) {
     /* From the subject backwards, so that what varies most comes first. */
     for (size_t i = 0; i < field_count; i++) {
-        printf("%s,", fields[i < AXES ? AXES - 1 - i : i].name);
+        printf("%s,", field_in_column(i)->name);
     }
     puts("cpu,file");
     for (const results *run = runs; run < runs + count; run++) {
         for (const record *r = run->records; r < run->records + run->count; r++) {
             for (size_t i = 0; i < field_count; i++) {
-                print_cell(&fields[i < AXES ? AXES - 1 - i : i], r);
+                print_cell(field_in_column(i), r);
             }
             print_text_cell(context_text(run, "cpu"));
             putchar(',');
