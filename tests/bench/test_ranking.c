@@ -1,54 +1,78 @@
-/* The cost model, on made-up times so that no clock is involved. */
+/* The ranking, on made-up times so that no clock is involved. */
 #include "check.h"
-#include "ranking/candidates.h"
+#include "ranking/ranking.h"
 
-static candidate timed(bb_layout layout, uint64_t size_bytes, double fpr, double ns) {
-    return (candidate){{layout, 8, size_bytes, fpr}, {ns, ns, ns}, .insert_ns = 2 * ns};
+enum { ROUNDS = 9, MOST_CONTENDERS = 12 };
+
+static contender timed(const char *name, const double *samples, double bytes) {
+    return (contender){name, median_interval(samples, ROUNDS), samples, ROUNDS, .bytes = bytes};
 }
 
-TEST(the_miss_cost_decides_between_speed_and_accuracy) {
-    candidate two[] = {timed(BB_LAYOUT_CLASSIC, 1000, 0.001, 10),
-                       timed(BB_LAYOUT_SECTORIZED, 1000, 0.002, 2)};
-    need n = {.count = 100, .miss_ns = 1000, .probes = 400, .workload = {.hit_rate = 0.5}};
-    assert_int_equal(rank_candidates(&n, (candidates){two, 2}), 1);
-    assert_int_equal(two[0].plan.layout, BB_LAYOUT_SECTORIZED);
-    assert_near(two[0].cost, 2 + 4 / 4.0 + 0.5 * 0.002 * 1000, 1e-9);
-    assert_near(break_even_ns(&n, two), 3 / (0.5 * 0.998), 1e-9);
-    assert_false(no_filter_wins(&n, two));
-
-    n.miss_ns = 1e6;
-    rank_candidates(&n, (candidates){two, 2});
-    assert_int_equal(two[0].plan.layout, BB_LAYOUT_CLASSIC);
-
-    n.miss_ns = 6;
-    rank_candidates(&n, (candidates){two, 2});
-    assert_true(no_filter_wins(&n, two));
+static contender estimated(const char *name, double cost, double bytes, double fpr) {
+    return (contender){name, {cost, cost, cost}, .bytes = bytes, .fpr = fpr};
 }
 
-TEST(a_tie_goes_to_less_memory) {
-    candidate three[] = {timed(BB_LAYOUT_PARQUET, 1200, 0.01, 1.00),
-                         timed(BB_LAYOUT_CLASSIC, 900, 0.01, 1.10),
-                         timed(BB_LAYOUT_SECTORIZED, 1000, 0.01, 1.01)};
-    assert_int_equal(rank_candidates(&(need){.miss_ns = NAN}, (candidates){three, 3}), 2);
-    assert_int_equal(three[0].plan.layout, BB_LAYOUT_SECTORIZED);
-    assert_int_equal(three[2].plan.layout, BB_LAYOUT_CLASSIC);
+TEST(a_tie_goes_to_less_memory_and_then_to_the_lower_rate) {
+    contender list[] = {estimated("fastest", 1.00, 1200, 0.01), estimated("slow", 1.10, 900, 0.01),
+                        estimated("small", 1.01, 1000, 0.01),
+                        estimated("exact", 1.015, 1000, 0.005)};
+    standing s = rank_contenders(list, COUNT_OF(list));
+    assert_int_equal(s.tied, 3);
+    assert_string_equal(list[0].owner, "exact");
+    assert_string_equal(list[s.fastest].owner, "fastest");
+    assert_string_equal(list[3].owner, "slow");
 }
 
-TEST(every_candidate_keeps_within_the_ceilings) {
-    candidates list =
-        list_candidates(&(need){.count = 1000000, .fpr = 0.001, .memory = 2e6, .miss_ns = 100});
-    assert_true(list.count >= 3);
-    for (size_t i = 0; i < list.count; i++) {
-        assert_true(list.items[i].plan.fpr <= 0.001 && list.items[i].plan.size_bytes <= 2000000);
+TEST(paired_rounds_see_through_noise_that_both_share) {
+    const double fast[ROUNDS] = {1, 2, 1, 3, 1, 2, 1, 3, 2};
+    double slow[ROUNDS];
+    for (size_t i = 0; i < ROUNDS; i++) {
+        slow[i] = 1.1 * fast[i];
     }
-    free(list.items);
+    contender list[] = {timed("slow", slow, 1), timed("fast", fast, 2)};
+    assert_int_equal(rank_contenders(list, 2).tied, 1);
+    assert_string_equal(list[0].owner, "fast");
+
+    list[1].group = 1;
+    assert_int_equal(rank_contenders(list, 2).tied, 2);
+    assert_string_equal(list[0].owner, "slow");
+}
+
+TEST(the_order_keeps_its_promises_whatever_the_times) {
+    GRand *random = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < 2000; trial++) {
+        double samples[MOST_CONTENDERS][ROUNDS], noise = g_rand_double_range(random, 0, 0.3);
+        contender list[MOST_CONTENDERS], reversed[MOST_CONTENDERS];
+        size_t count = (size_t)g_rand_int_range(random, 1, MOST_CONTENDERS + 1);
+        for (size_t i = 0; i < count; i++) {
+            double cost = g_rand_double_range(random, 1, 1.5);
+            for (size_t round = 0; round < ROUNDS; round++) {
+                samples[i][round] = cost * g_rand_double_range(random, 1, 1 + noise);
+            }
+            list[i] = timed(NULL, samples[i], g_rand_int_range(random, 8, 12));
+            list[i].group = (uint64_t)g_rand_int_range(random, 0, 2);
+            reversed[count - 1 - i] = list[i];
+        }
+        standing s = rank_contenders(list, count);
+        rank_contenders(reversed, count);
+        assert_true(s.fastest < s.tied);
+        for (size_t i = 0; i < count; i++) {
+            assert_ptr_equal(list[i].samples, reversed[i].samples);
+            assert_true(list[s.fastest].cost.value <= list[i].cost.value);
+            assert_int_equal(cost_ratio(&list[i], &list[s.fastest]).low > 1 + TIE_MARGIN,
+                             i >= s.tied);
+            assert_true(i >= s.tied || list[0].bytes <= list[i].bytes);
+            assert_true(i <= s.tied || list[i - 1].cost.value <= list[i].cost.value);
+        }
+    }
+    g_rand_free(random);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_miss_cost_decides_between_speed_and_accuracy),
-        cmocka_unit_test(a_tie_goes_to_less_memory),
-        cmocka_unit_test(every_candidate_keeps_within_the_ceilings),
+        cmocka_unit_test(a_tie_goes_to_less_memory_and_then_to_the_lower_rate),
+        cmocka_unit_test(paired_rounds_see_through_noise_that_both_share),
+        cmocka_unit_test(the_order_keeps_its_promises_whatever_the_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
