@@ -1,5 +1,5 @@
-/* Facts about the running system. All of the command's Linux-only knowledge is here: it comes
- * from /proc and /sys, and where those are missing, a fact is unknown or POSIX supplies it. */
+/* Facts about the running system, from /proc and /sys. Where those are missing, a fact is unknown
+ * or POSIX supplies it. A `root` is "" outside tests. */
 #ifndef BENCH_MACHINE_H
 #define BENCH_MACHINE_H
 
@@ -9,22 +9,37 @@ typedef struct {
     const char *system;                /* "Linux x86_64" */
     const char *governor, *huge_pages; /* "unknown" if the system does not tell */
     const char *smt;                   /* "on", "off" or "unknown" */
+    uint64_t huge_page_bytes;
     bool virtualised;
     double load;
 } machine_facts;
 
 machine_facts read_machine_facts(unsigned cpu);
 
+/* The size of a transparent huge page, or of an ordinary one on a system that has none. */
+uint64_t huge_page_bytes(void);
+
+/* The share of the mapping around that address that is on huge pages, or NaN. */
+double huge_page_share(const void *address);
+
 typedef struct {
     uint64_t bytes;
     const char *name;
 } memory_limit;
 
-/* The tightest limit on what this process may allocate. `root` is "" outside tests. */
+/* What this process may still allocate under its tightest limit. */
 memory_limit available_memory(const char *root);
 
-/* The share of the mapping around that address that is on huge pages, or NaN. */
-double huge_page_share(const void *address);
+/* How many CPUs' worth of time the cgroup allows; infinite without a quota. */
+double cpu_quota(const char *root);
+
+/* Counters that only grow, and tell who took a CPU away. */
+typedef struct {
+    double throttled_periods; /* in which the cgroup ran out of its quota */
+    double stolen_seconds;    /* by the hypervisor, over all CPUs */
+} cpu_losses;
+
+cpu_losses read_cpu_losses(const char *root);
 
 /* How often other processes have taken a CPU from this one. */
 long preemptions(void);

@@ -49,6 +49,31 @@ int initialize(const char *flag) {
     return count - 1;
 }
 
+// The library also reads its flags from BENCHMARK_* variables, which would change what is run
+// without a trace in the results. A version that lacks one of these leaves it unread.
+bool ignore_environment() {
+    static const char *const settings[] = {"color=false",       "display_aggregates_only=false",
+                                           "dry_run=false",     "enable_random_interleaving=false",
+                                           "format=console",    "list_tests=false",
+                                           "min_warmup_time=0", "out=",
+                                           "out_format=json",   "perf_counters=",
+                                           "repetitions=1",     "report_aggregates_only=false",
+                                           "time_unit=ns"};
+    std::vector<std::string> flags;
+    for (const char *setting : settings) {
+        flags.push_back(std::string("--benchmark_") + setting);
+    }
+    static char program[] = "blockbloom"; // the library keeps this pointer
+    std::vector<char *> arguments = {program};
+    for (std::string &flag : flags) {
+        arguments.push_back(flag.data());
+    }
+    int count = static_cast<int>(arguments.size());
+    arguments.push_back(nullptr);
+    benchmark::Initialize(&count, arguments.data());
+    return true;
+}
+
 } // namespace
 
 bool runner_take_flag(const char *flag) {
@@ -56,8 +81,8 @@ bool runner_take_flag(const char *flag) {
 }
 
 const char *runner_run(const runner_job *job, timing *result) {
-    static const int unread = initialize(nullptr);
-    (void)unread;
+    static const bool ready = ignore_environment();
+    (void)ready;
     try {
         // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
         auto *registered = benchmark::RegisterBenchmark(job->name, run_body, job);

@@ -1,9 +1,14 @@
 #include "topology.h"
+#include "base/units.h"
+#include "machine.h"
 
 #include <errno.h>
 #include <hwloc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const char default_policy[] = "default";
 
 typedef struct {
     int rank[4]; /* compared in order */
@@ -28,22 +33,20 @@ static int position_in(hwloc_topology_t hwloc, hwloc_obj_type_t type, hwloc_obj_
 
 /* Every core before any sibling, the fastest kind first; then one package at a time, or to
  * spread, each package in turn. */
-static unsigned *order_cpus(const topology *t, int placement) {
-    ranked_cpu *ranked = allocate(t->cpus, sizeof *ranked);
+static unsigned *order_cpus(const topology *t, bool spread) {
+    g_autofree ranked_cpu *ranked = g_new(ranked_cpu, t->cpus);
     for (unsigned i = 0; i < t->cpus; i++) {
         hwloc_obj_t cpu = hwloc_get_obj_by_type(t->hwloc, HWLOC_OBJ_PU, i);
         int kind = hwloc_cpukinds_get_by_cpuset(t->hwloc, cpu->cpuset, 0);
-        int turn =
-            placement == PLACEMENT_SPREAD ? position_in(t->hwloc, HWLOC_OBJ_PACKAGE, cpu) : 0;
+        int turn = spread ? position_in(t->hwloc, HWLOC_OBJ_PACKAGE, cpu) : 0;
         ranked[i] = (ranked_cpu){{position_in(t->hwloc, HWLOC_OBJ_CORE, cpu), -kind, turn, (int)i},
                                  cpu->os_index};
     }
     qsort(ranked, t->cpus, sizeof *ranked, by_rank);
-    unsigned *order = allocate(t->cpus, sizeof *order);
+    unsigned *order = g_new(unsigned, t->cpus);
     for (unsigned i = 0; i < t->cpus; i++) {
         order[i] = ranked[i].cpu;
     }
-    free(ranked);
     return order;
 }
 
@@ -59,9 +62,11 @@ void topology_describe(topology *t) {
     t->numa_nodes = count_of(t, HWLOC_OBJ_NUMANODE, 1);
     t->can_bind = hwloc_topology_is_thissystem(t->hwloc) &&
                   hwloc_topology_get_support(t->hwloc)->cpubind->set_thisthread_cpubind;
-    for (int placement = 0; placement < (int)COUNT_OF(t->order); placement++) {
-        t->order[placement] = order_cpus(t, placement);
-    }
+    t->cpu_quota = hwloc_topology_is_thissystem(t->hwloc) ? cpu_quota("") : INFINITY;
+    t->usable_cpus = (unsigned)fmax(1, fmin(t->cpus, t->cpu_quota));
+    t->numa_policy = t->numa_policy ? t->numa_policy : default_policy;
+    t->order[0] = order_cpus(t, false);
+    t->order[1] = order_cpus(t, true);
     t->cpu_model = "unknown CPU";
     for (hwloc_obj_t object = hwloc_get_pu_obj_by_os_index(t->hwloc, t->order[0][0]); object;
          object = object->parent) {
@@ -69,9 +74,10 @@ void topology_describe(topology *t) {
         const char *family = hwloc_obj_get_info_by_name(object, "CPUFamilyNumber");
         const char *number = hwloc_obj_get_info_by_name(object, "CPUModelNumber");
         if (model) { /* virtual machines often hide the generation in the name */
-            t->cpu_model = family && number
-                               ? text("%s (family %s, model %s)", model, family, number)
-                               : text("%s", model);
+            g_autofree char *full = family && number ? g_strdup_printf("%s (family %s, model %s)",
+                                                                       model, family, number)
+                                                     : NULL;
+            t->cpu_model = g_intern_string(full ? full : model);
         }
         if (hwloc_obj_type_is_dcache(object->type) && object->attr->cache.depth <= CACHE_LEVELS) {
             t->cache_bytes[object->attr->cache.depth - 1] = object->attr->cache.size;
@@ -81,42 +87,77 @@ void topology_describe(topology *t) {
     }
 }
 
+static const char *read_numa_policy(hwloc_topology_t hwloc) {
+    hwloc_bitmap_t nodes = hwloc_bitmap_alloc();
+    hwloc_membind_policy_t policy;
+    const char *name = default_policy;
+    if (hwloc_get_membind(hwloc, nodes, &policy, HWLOC_MEMBIND_BYNODESET | HWLOC_MEMBIND_THREAD) ==
+            0 &&
+        (policy == HWLOC_MEMBIND_BIND || policy == HWLOC_MEMBIND_INTERLEAVE)) {
+        char list[256];
+        hwloc_bitmap_list_snprintf(list, sizeof list, nodes);
+        g_autofree char *words =
+            g_strconcat(policy == HWLOC_MEMBIND_BIND ? "bind " : "interleave ", list, NULL);
+        name = g_intern_string(words);
+    }
+    hwloc_bitmap_free(nodes);
+    return name;
+}
+
+bool topology_restrict(topology *t, hwloc_const_bitmap_t allowed) {
+    return hwloc_topology_restrict(t->hwloc, allowed, HWLOC_RESTRICT_FLAG_REMOVE_CPULESS) == 0 ||
+           fail("hwloc cannot keep to this process's allowed CPUs: %s", strerror(errno));
+}
+
 bool topology_load(topology *t) {
     *t = (topology){0};
     if (hwloc_topology_init(&t->hwloc) != 0 || hwloc_topology_load(t->hwloc) != 0) {
         return fail("hwloc cannot read this machine's topology: %s", strerror(errno));
     }
-    /* hwloc's own allowed set ignores taskset. */
-    hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
-    if (hwloc_topology_is_thissystem(t->hwloc) &&
-        hwloc_get_cpubind(t->hwloc, allowed, HWLOC_CPUBIND_PROCESS) == 0) {
-        hwloc_topology_restrict(t->hwloc, allowed, 0);
+    bool ok = true;
+    if (hwloc_topology_is_thissystem(t->hwloc)) {
+        t->numa_policy = read_numa_policy(t->hwloc);
+        /* hwloc's own allowed set ignores taskset. */
+        hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
+        ok = hwloc_get_cpubind(t->hwloc, allowed, HWLOC_CPUBIND_PROCESS) != 0 ||
+             topology_restrict(t, allowed);
+        hwloc_bitmap_free(allowed);
     }
-    hwloc_bitmap_free(allowed);
-    topology_describe(t);
-    return true;
+    if (ok) {
+        topology_describe(t);
+    }
+    return ok;
 }
 
 void topology_free(topology *t) {
     if (t->hwloc) {
         hwloc_topology_destroy(t->hwloc);
     }
-    free(t->order[0]);
-    free(t->order[1]);
+    g_free(t->order[0]);
+    g_free(t->order[1]);
     *t = (topology){0};
 }
 
-uint64_t last_cache_bytes(const topology *t) {
-    uint64_t largest = larger(t->cache_bytes[1], t->cache_bytes[2]);
-    return largest ? largest : 32 * MIB;
+uint64_t cache_size(const topology *t, int level) {
+    static const uint64_t typical[CACHE_LEVELS] = {32 * KIB, MIB, 32 * MIB};
+    if (t->cache_bytes[level - 1]) {
+        return t->cache_bytes[level - 1];
+    }
+    note("the system lists no L%d cache, so sizes and warm-ups assume one of %s", level,
+         as_bytes((double)typical[level - 1]).text);
+    return typical[level - 1];
 }
 
-bool topology_pin(const topology *t, int placement, unsigned thread) {
+uint64_t last_cache_bytes(const topology *t) {
+    return larger(t->cache_bytes[1], cache_size(t, CACHE_LEVELS));
+}
+
+bool topology_pin(const topology *t, bool spread, unsigned thread) {
     if (!t->can_bind) {
         return false;
     }
     hwloc_const_cpuset_t wanted =
-        hwloc_get_pu_obj_by_os_index(t->hwloc, t->order[placement][thread])->cpuset;
+        hwloc_get_pu_obj_by_os_index(t->hwloc, t->order[spread][thread])->cpuset;
     hwloc_bitmap_t actual = hwloc_bitmap_alloc();
     bool pinned = actual && hwloc_set_cpubind(t->hwloc, wanted, HWLOC_CPUBIND_THREAD) == 0 &&
                   hwloc_get_cpubind(t->hwloc, actual, HWLOC_CPUBIND_THREAD) == 0 &&
@@ -132,23 +173,30 @@ void topology_unpin(const topology *t) {
     }
 }
 
-const char *topology_cpu_list(const topology *t, int placement, unsigned threads) {
-    const char *list = text("%u", t->order[placement][0]);
-    for (unsigned i = 1; i < threads; i++) {
-        list = text("%s,%u", list, t->order[placement][i]);
+const char *topology_cpu_list(const topology *t, bool spread, unsigned threads) {
+    g_autoptr(GString) list = g_string_new("");
+    for (unsigned i = 0; i < threads; i++) {
+        g_string_append_printf(list, "%s%u", i ? "," : "", t->order[spread][i]);
     }
-    return list;
+    return g_intern_string(list->str);
 }
 
-bool topology_place_memory(const topology *t, int numa) {
+bool inherits_numa_policy(const topology *t) {
+    return strcmp(t->numa_policy, default_policy) != 0;
+}
+
+bool topology_place_memory(const topology *t, bool interleave) {
+    if (inherits_numa_policy(t)) {
+        note("memory follows the NUMA policy that this process was given: %s", t->numa_policy);
+        return !interleave || fail("--numa interleave would undo that policy; drop one of the two");
+    }
     if (t->numa_nodes == 1) {
-        if (numa == NUMA_INTERLEAVE) {
+        if (interleave) {
             note("this machine has one NUMA node, so interleaved memory is the same as local");
         }
         return true;
     }
     /* The default policy puts a page on the node of the thread that first touches it. */
-    bool interleave = numa == NUMA_INTERLEAVE;
     int failed =
         hwloc_set_membind(t->hwloc, hwloc_topology_get_topology_nodeset(t->hwloc),
                           interleave ? HWLOC_MEMBIND_INTERLEAVE : HWLOC_MEMBIND_DEFAULT,

@@ -5,6 +5,7 @@
 #include "harness/machine.h"
 #include "harness/topology.h"
 #include "keys/key_file.h"
+#include "records/record.h"
 
 #include <jansson.h>
 

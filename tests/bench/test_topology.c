@@ -29,10 +29,10 @@ static void set_kind(const topology *t, const char *cpus, int efficiency) {
     hwloc_bitmap_free(set);
 }
 
-static void allow(const topology *t, const char *cpus) {
+static void allow(topology *t, const char *cpus) {
     hwloc_bitmap_t set = hwloc_bitmap_alloc();
     hwloc_bitmap_list_sscanf(set, cpus);
-    assert_int_equal(hwloc_topology_restrict(t->hwloc, set, 0), 0);
+    assert_true(topology_restrict(t, set));
     hwloc_bitmap_free(set);
 }
 
@@ -53,6 +53,44 @@ TEST(only_allowed_cpus_are_used) {
     topology t = describe("package:2 core:2 pu:2", 8);
     allow(&t, "1,2,3,7");
     assert_order(&t, "1,2,7,3", "1,7,2,3");
+}
+
+TEST(a_socket_without_allowed_cpus_is_not_counted) {
+    topology t = describe("package:2 [numa] core:2 pu:2", 8);
+    allow(&t, "4-7");
+    topology_describe(&t);
+    assert_int_equal(t.packages, 1);
+    assert_int_equal(t.numa_nodes, 1);
+    topology_free(&t);
+}
+
+TEST(an_unlisted_l3_is_not_taken_to_be_absent) {
+    topology t = describe("package:1 l2:2(size=1048576) l1d:1(size=32768) core:1 pu:1", 2);
+    topology_describe(&t);
+    assert_int_equal(t.cache_bytes[2], 0);
+    assert_int_equal(last_cache_bytes(&t), 32 * MIB);
+    topology_free(&t);
+}
+
+TEST(an_inherited_memory_policy_is_kept) {
+    topology outer, t;
+    assert_true(topology_load(&outer));
+    const int flags = HWLOC_MEMBIND_BYNODESET | HWLOC_MEMBIND_THREAD;
+    hwloc_const_nodeset_t nodes = hwloc_topology_get_topology_nodeset(outer.hwloc);
+    if (hwloc_set_membind(outer.hwloc, nodes, HWLOC_MEMBIND_INTERLEAVE, flags) != 0) {
+        topology_free(&outer);
+        skip(); /* containers often forbid it */
+    }
+    assert_true(topology_load(&t));
+    t.numa_nodes = 2;
+    assert_true(topology_place_memory(&t, false));
+    assert_false(topology_place_memory(&t, true));
+    topology_free(&t);
+    assert_true(topology_load(&t));
+    assert_true(g_str_has_prefix(t.numa_policy, "interleave "));
+    hwloc_set_membind(outer.hwloc, nodes, HWLOC_MEMBIND_DEFAULT, flags);
+    topology_free(&t);
+    topology_free(&outer);
 }
 
 TEST(this_machine_pins_its_threads) {
@@ -103,6 +141,9 @@ int main(void) {
         cmocka_unit_test(cores_come_before_their_siblings),
         cmocka_unit_test(fast_cores_come_first),
         cmocka_unit_test(only_allowed_cpus_are_used),
+        cmocka_unit_test(a_socket_without_allowed_cpus_is_not_counted),
+        cmocka_unit_test(an_unlisted_l3_is_not_taken_to_be_absent),
+        cmocka_unit_test(an_inherited_memory_policy_is_kept),
         cmocka_unit_test(this_machine_pins_its_threads),
         cmocka_unit_test(presets_follow_a_large_server_and_stay_bounded),
     };
