@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
+extern const command bench_command, report_command, export_command, compare_command, size_command,
+    pick_command, targets_command;
+
 static const command *const commands[] = {&bench_command,  &report_command, &pick_command,
                                           &size_command,   &export_command, &compare_command,
                                           &targets_command};
@@ -21,12 +24,12 @@ static void print_usage(FILE *out) {
 }
 
 /* A bare hyphen would be typeset as one that a shell does not read. */
-static void print_roff(const char *prefix, const char *line) {
+static void print_roff(const char *prefix, const char *line, const char *suffix) {
     fputs(prefix, stdout);
     for (; *line; line++) {
-        printf(*line == '-' ? "\\%c" : "%c", *line);
+        printf(*line == '-' ? "\\%c" : *line == '\\' ? "%ce" : "%c", *line);
     }
-    putchar('\n');
+    puts(suffix);
 }
 
 static void print_manual(void) {
@@ -35,13 +38,14 @@ static void print_manual(void) {
          ".B blockbloom\n.I command\n.RI [ options ]\n.SH COMMANDS");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const command *c = commands[i];
-        print_roff(".SS ", text("%s %s", c->name, c->operands));
-        print_roff("", text("%s.", c->summary));
+        printf(".SS %s", c->name);
+        print_roff(" ", c->operands, "");
+        print_roff("", c->summary, ".");
         for (const option_spec *o = c->options; o->name; o++) {
-            print_roff(".TP\n.B ", text("--%s %s", o->name, o->value ? o->value : ""));
-            print_roff("\\&", o->help);
+            print_roff(".TP\n.B ", option_synopsis(c, o).text, "");
+            print_roff("\\&", o->help, "");
         }
-        print_roff(".PP\nExample:\n.IP\n", c->example);
+        print_roff(".PP\nExample:\n.IP\n", c->example, "");
     }
     puts(".SH ENVIRONMENT\n.TP\n.B BLOCKBLOOM_BACKEND\nForces avx512, avx2, neon or portable.\n"
          ".SH EXIT STATUS\n0 on success, 1 on failure, 2 on wrong usage.");

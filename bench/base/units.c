@@ -141,6 +141,12 @@ phrase as_percent(double fraction) {
         snprintf(p.text, sizeof p.text, "%.2g", fraction);
         return p;
     }
+    if (fraction >= 0.9995 && fraction < 1) { /* nearly all is not all */
+        phrase p;
+        int decimals = (int)fmin(14, ceil(-log10(100 * (1 - fraction))));
+        snprintf(p.text, sizeof p.text, "%.*f%%", decimals, 100 * fraction);
+        return p;
+    }
     return with_unit(100 * fraction, "", "%");
 }
 

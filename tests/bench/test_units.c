@@ -28,6 +28,9 @@ TEST(values_are_written_as_people_read_them) {
     assert_string_equal(as_bytes(1536 * 1024).text, "1.5 MiB");
     assert_string_equal(as_count(5e7).text, "50M");
     assert_string_equal(as_percent(0.004222).text, "0.422%");
+    assert_string_equal(as_percent(0.9996).text, "99.96%");
+    assert_string_equal(as_percent(0.9999993).text, "99.99993%");
+    assert_string_equal(as_percent(1).text, "100%");
     assert_string_equal(as_time(2500).text, "2.5 us");
 }
 

@@ -34,11 +34,16 @@ refuses() {
     same "$(wc -l <refused.line)" 1
 }
 
-# A run that is over in moments.
+# A run that is over in moments. Options that are given replace its own.
 tiny() {
-    blockbloom bench --preset smoke --sizes 16KiB --bits-per-key 12 --threads 1 --ops lookup \
-        --min-time 0.1ms --force --out run.json "$@" >bench.out 2>bench.err ||
-        die "$(cat bench.err)"
+    local setting usual=() given=" $* "
+    given=${given//--iterations/--min-time}
+    given=${given//--benchmark_min_time=/--min-time }
+    for setting in preset=smoke sizes=16KiB bits-per-key=12 threads=1 ops=lookup min-time=0.1ms \
+        out=run.json; do
+        [[ $given == *" --${setting%=*}"[\ =]* ]] || usual+=("--$setting")
+    done
+    blockbloom bench --force "${usual[@]}" "$@" >bench.out 2>bench.err || die "$(cat bench.err)"
 }
 
 # values NAME [FILE]: the distinct values of a CSV column.

@@ -4,7 +4,9 @@
 . "$(dirname "$0")/common.sh"
 
 sweep=(bench --preset smoke --layouts blocked --sizes "16KiB,32KiB,64KiB" --bits-per-key 12 --ops lookup
-    --threads 1 --min-time 150ms)
+    --threads 1)
+quick=("${sweep[@]}" --min-time 0.1ms)
+sweep+=(--min-time 150ms)
 
 refuses 1 "cannot write no/such.json" "${sweep[@]}" --out no/such.json
 
@@ -30,6 +32,6 @@ same "$(values size_bytes)" "16384 32768 65536"
 has "$(grep -o 'size_bytes:16384.*]' partial.json)" run.json
 
 for _ in 1 2; do
-    blockbloom "${sweep[@]}" --min-time 0.1ms >/dev/null 2>&1
+    blockbloom "${quick[@]}" >/dev/null 2>&1
 done
 same "$(values layout blockbloom-results.json) $(values layout blockbloom-results-2.json)" "blocked blocked"

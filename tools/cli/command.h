@@ -5,12 +5,12 @@
 #include "base/units.h"
 
 enum { EXIT_OK, EXIT_FAILED, EXIT_USAGE };
-enum { MAX_OPTIONS = 48 };
+enum { MAX_OPTIONS = 64 };
 
+/* `value` is its name in the help, or NULL for a switch. It also says what a repeat does: a "LIST"
+ * grows, a name that ends in "..." keeps each value, and any other is refused. */
 typedef struct {
-    const char *name;
-    const char *value; /* its name in the help, or NULL for a switch */
-    const char *help;
+    const char *name, *value, *help;
 } option_spec;
 
 typedef struct arguments arguments;
@@ -18,28 +18,41 @@ typedef struct arguments arguments;
 typedef struct {
     const char *name, *summary, *operands, *example;
     int fewest_files, most_files;
+    const char *missing;        /* what too few files lack; by default, "a results file" */
     const option_spec *options; /* ends with one that has no name */
+    const char *letters;        /* short names for the leading options, which must be switches */
     int (*run)(const arguments *);
-    /* Reads a --benchmark_* flag, if the subcommand takes them. */
-    bool (*take_benchmark_flag)(arguments *, const char *flag);
+    /* Words that start with the prefix go to the function instead of the table. */
+    const char *foreign_prefix;
+    bool (*take_foreign)(arguments *, const char *word);
 } command;
 
 struct arguments {
     const command *command;
-    const char *values[MAX_OPTIONS];
+    GPtrArray *values[MAX_OPTIONS]; /* each ends with NULL */
+    GStringChunk *texts;
     char **files;
     int file_count;
 };
 
-extern const command bench_command, report_command, export_command, compare_command, size_command,
-    pick_command, targets_command;
-
 /* Parses the words after the program's name and runs the subcommand. Returns the exit status. */
 int run_command(const command *c, int argc, char **argv);
 
+/* An option as the help shows it, such as "--out FILE". */
+phrase option_synopsis(const command *c, const option_spec *o);
+
 /* The option's value; "" for a switch that was given; NULL if absent. */
 const char *option(const arguments *args, const char *name);
+
+/* Every value of an option that may repeat, and then NULL. */
+const char *const *option_values(const arguments *args, const char *name);
+
+/* Both copy the value. The first replaces any other; the second acts as if it had been typed. */
 void set_option(arguments *args, const char *name, const char *value);
+bool add_option(arguments *args, const char *name, const char *value);
+
+/* Refuses the two together. */
+bool check_not_both(const arguments *args, const char *one, const char *other);
 
 /* Each leaves its result alone if the option is absent. */
 bool quantity_option(const arguments *args, const char *name, unit kind, double low, double high,

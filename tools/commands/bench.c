@@ -237,6 +237,7 @@ static int run(const arguments *args) {
     if (!choice_option(args, "format", formats, &format)) {
         return EXIT_USAGE;
     }
+    note_benchmark_variables();
     session s;
     results plan = {0};
     int status = session_start(&s) ? make_plan(args, &s, &plan) : EXIT_FAILED;
@@ -253,5 +254,6 @@ const command bench_command = {
     .example = "blockbloom bench --layouts classic,sectorized --sizes 16KiB,8MiB --out run.json",
     .options = options,
     .run = run,
-    .take_benchmark_flag = take_benchmark_flag,
+    .foreign_prefix = BENCHMARK_FLAG_PREFIX,
+    .take_foreign = take_benchmark_flag,
 };
