@@ -36,7 +36,7 @@ set_target_properties(blockbloom_bench PROPERTIES CXX_STANDARD 17)
 target_include_directories(blockbloom_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blockbloom_bench
   PUBLIC blockbloom_records blockbloom_dep_hwloc
-  PRIVATE benchmark::benchmark)
+  PRIVATE benchmark::benchmark blockbloom_dep_simde)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Peers.cmake)
 list(JOIN peers_found ", " peers_found)

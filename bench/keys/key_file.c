@@ -1,28 +1,90 @@
 #include "key_file.h"
+#include "base/input.h"
 #include "base/random.h"
-#include "lines.h"
+#include "reading.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_LINES = 2000000000, HELD_OUT_ONE_IN = 5 };
 
-/* Open addressing over the positions of the keys seen so far, plus one. */
+/* The keys in the files' order, repeats included. */
+typedef struct {
+    void *items; /* bb_bytes or integers */
+    size_t count, room;
+} key_list;
+
+/* Open addressing over the positions of the keys seen so far, plus one. A GHashTable would take
+ * twice the memory, and end the program when that ran out. */
 typedef struct {
     uint32_t *slots;
     size_t size;
 } key_index;
 
+static bool out_of_memory(const key_input *source) {
+    return fail("%s: out of memory; use a sample of the keys", input_name(source->path));
+}
+
+/* A batch's strings last only until the next one. */
+static bool copy_strings(bb_bytes *strings, size_t count, GPtrArray *blocks) {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += strings[i].len;
+    }
+    char *next = g_try_malloc(total);
+    if (!next) {
+        return false;
+    }
+    g_ptr_array_add(blocks, next);
+    for (size_t i = 0; i < count; next += strings[i++].len) {
+        strings[i].data = memcpy(next, strings[i].data, strings[i].len);
+    }
+    return true;
+}
+
+static bool append(key_list *list, bb_keys keys, GPtrArray *blocks) {
+    size_t item_size = keys.type == BB_KEYS_U64 ? sizeof(uint64_t) : sizeof(bb_bytes);
+    if (!list->items || list->count + keys.count > list->room) {
+        list->room += list->room / 2 + keys.count;
+        void *grown = g_try_realloc_n(list->items, list->room, item_size);
+        if (!grown) {
+            return false;
+        }
+        list->items = grown;
+    }
+    void *added =
+        memcpy((char *)list->items + list->count * item_size, keys.items, keys.count * item_size);
+    list->count += keys.count;
+    return keys.type == BB_KEYS_U64 || copy_strings(added, keys.count, blocks);
+}
+
+static bool read_all(const key_input *source, key_list *list, GPtrArray *blocks) {
+    g_autoptr(key_reader) reader = key_reader_open(source);
+    reading progress = reading_start(source->path);
+    for (key_batch batch; reader && key_reader_next(reader, &batch);) {
+        reading_advance(&progress, &batch);
+        if (batch.keys.count == 0) {
+            return progress.keys > 0 || fail("%s holds no keys", input_name(source->path));
+        }
+        if (list->count + batch.keys.count > MOST_LINES) {
+            return fail("%s: more than %d lines; use a sample", input_name(source->path),
+                        MOST_LINES);
+        }
+        if (!append(list, batch.keys, blocks)) {
+            return out_of_memory(source);
+        }
+    }
+    return false;
+}
+
 static bb_bytes key_at(const key_file *file, size_t i) {
     return file->strings ? file->strings[i] : (bb_bytes){&file->integers[i], sizeof(uint64_t)};
 }
 
-/* Keeps the key just past the end unless it is a repeat. Returns its position either way. */
-static size_t keep_if_new(key_file *file, const key_index *index) {
-    bb_bytes key = key_at(file, file->count);
+/* Moves a key down to the end of the distinct ones, unless it is among them. Returns its position
+ * there either way. */
+static size_t keep_if_new(key_file *file, const key_index *index, size_t line) {
+    bb_bytes key = key_at(file, line);
     uint64_t hash = XXH3_64bits(key.data, key.len);
     size_t slot = scale_to(hash, index->size);
     for (; index->slots[slot]; slot = slot + 1 < index->size ? slot + 1 : 0) {
@@ -31,6 +93,11 @@ static size_t keep_if_new(key_file *file, const key_index *index) {
             return index->slots[slot] - 1;
         }
     }
+    if (file->strings) {
+        file->strings[file->count] = file->strings[line];
+    } else {
+        file->integers[file->count] = file->integers[line];
+    }
     index->slots[slot] = (uint32_t)++file->count;
     file->fingerprint = scramble(hash, file->fingerprint);
     file->longest = larger(file->longest, key.len);
@@ -38,43 +105,31 @@ static size_t keep_if_new(key_file *file, const key_index *index) {
     return file->count - 1;
 }
 
-static bool parse_integer(const line_reader *reader, bb_bytes line, bool first, uint64_t *value) {
-    const char *start = (const char *)line.data + strspn(line.data, " \t");
-    const char *digits = start + (*start == '-' || *start == '+');
-    int base = digits[0] == '0' && tolower((unsigned char)digits[1]) == 'x' ? 16 : 10;
-    char *rest;
-    errno = 0;
-    *value = *start == '-' ? (uint64_t)strtoll(start, &rest, base) : strtoull(start, &rest, base);
-    bool overflowed = errno == ERANGE;
-    bool whole = isdigit((unsigned char)*digits) &&
-                 rest + strspn(rest, " \t") == (const char *)line.data + line.len;
-    if (whole && !overflowed) {
-        return true;
+/* The first `key_lines` of the file's `lines` are keys, and the others probes. */
+static bool drop_repeats(key_file *file, size_t key_lines, size_t lines) {
+    g_autofree uint32_t *slots = g_try_new0(uint32_t, 2 * lines);
+    g_autofree bool *probed = g_try_new0(bool, key_lines);
+    if (!slots || !probed) {
+        return false;
     }
-    return fail("%s: line %zu: '%.*s' %s", reader->name, reader->line_number,
-                (int)smaller(line.len, 40), (const char *)line.data,
-                whole   ? "does not fit in 64 bits"
-                : first ? "is not an integer; if it is a header line, remove it"
-                        : "is not an integer");
-}
-
-/* Counts in *known the lines that repeat a key from before this file. */
-static bool add_lines(key_file *file, const key_index *index, line_reader *reader, size_t *known) {
-    size_t before = file->count;
-    bool first = true, padded = false;
-    for (bb_bytes line; lines_next(reader, &line); first = false) {
-        if (file->strings) {
-            file->strings[file->count] = line;
-            if (!padded && isblank(((const unsigned char *)line.data)[line.len - 1])) {
-                padded = true;
-                note("%s: line %zu ends in a space or tab, which counts as part of the key",
-                     reader->name, reader->line_number);
-            }
-        } else if (!parse_integer(reader, line, first, &file->integers[file->count])) {
-            return false;
+    key_index index = {slots, 2 * lines};
+    for (size_t line = 0; line < key_lines; line++) {
+        keep_if_new(file, &index, line);
+    }
+    file->distinct = file->count;
+    size_t hits = 0;
+    for (size_t line = key_lines; line < lines; line++) {
+        size_t position = keep_if_new(file, &index, line);
+        if (position < file->distinct) {
+            hits++;
+            file->distinct_hits += !probed[position];
+            probed[position] = true;
         }
-        *known += keep_if_new(file, index) < before;
     }
+    file->probe_lines = lines - key_lines;
+    file->distinct_probes = file->distinct_hits + file->count - file->distinct;
+    file->probe_hit_rate = file->probe_lines ? (double)hits / (double)file->probe_lines : NAN;
+    file->mean_length /= larger(file->count, 1);
     return true;
 }
 
@@ -94,57 +149,37 @@ static void shuffle(key_file *file, size_t start, size_t end, uint64_t seed) {
     }
 }
 
-static bool collect(key_file *file, line_reader *keys, line_reader *probes, bool integers,
-                    uint64_t seed) {
-    size_t key_lines = lines_left(*keys), probe_lines = probes ? lines_left(*probes) : 0;
-    size_t lines = key_lines + probe_lines, hits = 0;
-    if (key_lines == 0 || (probes && probe_lines == 0)) {
-        return fail("%s holds no keys", key_lines ? probes->name : keys->name);
-    }
-    if (lines > MOST_LINES) {
-        return fail("%s: more than %d lines; use a sample", keys->name, MOST_LINES);
-    }
-    if (integers) {
-        file->integers = allocate(lines, sizeof *file->integers);
+bool key_file_load(const key_input *keys, const key_input *probes, uint64_t seed, key_file *file) {
+    *file = (key_file){.blocks = g_ptr_array_new_with_free_func(g_free)};
+    key_list list = {0};
+    bool loaded = read_all(keys, &list, file->blocks);
+    size_t key_lines = list.count;
+    loaded = loaded && (!probes || read_all(probes, &list, file->blocks));
+    if (keys->integers) {
+        file->integers = list.items;
     } else {
-        file->strings = allocate(lines, sizeof *file->strings);
+        file->strings = list.items;
     }
-    key_index index = {allocate(2 * lines, sizeof *index.slots), 2 * lines};
-    bool valid = add_lines(file, &index, keys, &hits);
-    size_t distinct = file->distinct = file->count;
-    valid = valid && (!probes || add_lines(file, &index, probes, &hits));
-    free(index.slots);
-    if (!valid) {
+    if (!loaded || !(drop_repeats(file, key_lines, list.count) || out_of_memory(keys))) {
+        key_file_free(file);
         return false;
     }
-    note("%s: %zu distinct keys in %zu lines", keys->name, distinct, key_lines);
+    size_t distinct = file->distinct;
+    note("%s: %zu distinct keys in %zu lines", input_name(keys->path), distinct, key_lines);
+    if (probes) {
+        note("%s: %zu distinct probes in %zu lines; %zu of them are keys", input_name(probes->path),
+             file->distinct_probes, file->probe_lines, file->distinct_hits);
+    }
     shuffle(file, 0, distinct, seed);
     shuffle(file, distinct, file->count, seed);
     /* Without absent probes, some keys are held out of the filters to play that part. */
     file->usable = file->count > distinct ? distinct : distinct - 1 - distinct / HELD_OUT_ONE_IN;
-    file->probe_hit_rate = probes ? (double)hits / (double)probe_lines : NAN;
-    file->mean_length /= larger(file->count, 1);
     return true;
 }
 
-bool key_file_load(const char *key_path, const char *probe_path, bool integers, uint64_t seed,
-                   key_file *file) {
-    *file = (key_file){0};
-    line_reader keys = {0}, probes = {0};
-    bool loaded = lines_open(key_path, &keys) && (!probe_path || lines_open(probe_path, &probes)) &&
-                  collect(file, &keys, probe_path ? &probes : NULL, integers, seed);
-    file->contents[0] = keys.contents;
-    file->contents[1] = probes.contents;
-    if (!loaded) {
-        key_file_free(file);
-    }
-    return loaded;
-}
-
 void key_file_free(key_file *file) {
-    free(file->strings);
-    free(file->integers);
-    free(file->contents[0]);
-    free(file->contents[1]);
+    g_free(file->strings);
+    g_free(file->integers);
+    g_clear_pointer(&file->blocks, g_ptr_array_unref);
     *file = (key_file){0};
 }

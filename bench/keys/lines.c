@@ -1,89 +1,149 @@
 #include "lines.h"
+#include "base/units.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <inttypes.h>
+#include <simde/x86/sse2.h>
 #include <string.h>
 
-static bool starts_with(const line_reader *reader, const char *prefix) {
-    return strncmp(reader->next, prefix, strlen(prefix)) == 0;
+enum {
+    READ_BYTES = MOST_BATCH_LINES - 3, /* still in cache when the keys are hashed */
+    BLOCK = 64,                        /* bytes that give one mask */
+    PADDING = BLOCK + 2,               /* zeros that the scan may read past the text */
+    AT_ONCE = 4,
+    SIGNATURE_BYTES = 10
+};
+
+bool lines_open(const char *path, line_reader *reader) {
+    *reader = (line_reader){.first_number = 1};
+    reader->starts = g_new(uint32_t, MOST_BATCH_LINES + 1 + AT_ONCE);
+    reader->starts[0] = 0;
+    return input_open(path, &reader->in);
 }
 
-static bool check_is_text(const line_reader *reader) {
-    const char *nul = memchr(reader->next, 0, (size_t)(reader->end - reader->next));
-    /* gzip, zstd, xz, zip, lz4, bzip2 */
-    static const char *const compressed[] = {"\x1f\x8b",   "\x28\xb5\x2f\xfd", "\xfd\x37zXZ",
-                                             "PK\x03\x04", "\x04\x22\x4d\x18", "BZh91AY"};
-    for (size_t i = 0; i < COUNT_OF(compressed); i++) {
-        if (starts_with(reader, compressed[i])) {
-            return fail("%s: line 1: the file is compressed; decompress it, or pipe it in as '-'",
-                        reader->name);
+void lines_close(line_reader *reader) {
+    input_close(&reader->in);
+    g_free(reader->text);
+    g_free(reader->starts);
+}
+
+/* Bit i is set if text[i] is the byte. */
+static inline uint64_t find_in_block(const char *text, char byte) {
+    uint64_t found = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < BLOCK; i += 16) {
+        simde__m128i equal =
+            simde_mm_cmpeq_epi8(simde_mm_loadu_si128(text + i), simde_mm_set1_epi8((int8_t)byte));
+        found |= (uint64_t)(uint16_t)simde_mm_movemask_epi8(equal) << i;
+    }
+    return found;
+}
+
+/* Bit i is set if a line's last byte is text[i]. */
+static inline uint64_t find_endings(const char *text, bool has_returns) {
+    uint64_t endings = find_in_block(text, '\n');
+    if (has_returns) {
+        uint64_t before_feed = find_in_block(text + 1, '\n') |
+                               (find_in_block(text + 1, '\r') & find_in_block(text + 2, '\n'));
+        endings |= find_in_block(text, '\r') & ~before_feed;
+    }
+    return endings;
+}
+
+static void scan(line_reader *reader, size_t end) {
+    const char *text = reader->text;
+    uint32_t *next = reader->starts + reader->count + 1;
+    bool has_returns = memchr(text + reader->scanned, '\r', end - reader->scanned) != NULL;
+    for (size_t at = reader->scanned; at < end; at += BLOCK) {
+        uint64_t endings = find_endings(text + at, has_returns);
+        if (end - at < BLOCK) {
+            endings &= (UINT64_C(1) << (end - at)) - 1;
         }
+        /* Writing a few too many costs less than a branch on lengths that cannot be predicted. */
+        do {
+#pragma GCC unroll 4
+            for (int i = 0; i < AT_ONCE; i++) {
+                *next = (uint32_t)at + 1 + (uint32_t)__builtin_ctzll(endings | UINT64_C(1) << 63);
+                next += endings != 0;
+                endings &= endings - 1;
+            }
+        } while (endings);
     }
-    if (starts_with(reader, "\xff\xfe") || starts_with(reader, "\xfe\xff")) {
-        return fail("%s: line 1: the file is UTF-16; save it as UTF-8", reader->name);
+    reader->count = (size_t)(next - reader->starts) - 1;
+    reader->scanned = end;
+}
+
+/* How far the endings are certain: a CR or two at the very end may yet be followed by LF. */
+static size_t decided_end(const line_reader *reader) {
+    size_t end = reader->filled;
+    while (!reader->ended && end > reader->scanned && reader->filled - end < 2 &&
+           reader->text[end - 1] == '\r') {
+        end--;
     }
+    return end;
+}
+
+static bool check_is_text(line_reader *reader, size_t fresh) {
+    bool at_start = reader->in.done == reader->filled && reader->filled - fresh < SIGNATURE_BYTES;
+    const char *format = at_start ? foreign_format(reader->text, reader->filled) : NULL;
+    if (format) {
+        return fail("%s %s", reader->in.name, format);
+    }
+    const char *nul = memchr(reader->text + reader->filled - fresh, 0, fresh);
     if (nul) {
-        size_t line = 1;
-        for (const char *c = reader->next; c < nul; c++) {
-            line += *c == '\n';
-        }
-        return fail(
-            "%s: line %zu has a NUL byte: the file is UTF-16 or binary; save it as UTF-8 text",
-            reader->name, line);
+        scan(reader, (size_t)(nul - reader->text));
+        return fail("%s: line %" PRIu64
+                    " has a NUL byte: the file is UTF-16 or binary; save it as UTF-8 text",
+                    reader->in.name, reader->first_number + reader->count);
     }
     return true;
 }
 
-bool lines_open(const char *path, line_reader *reader) {
-    bool piped = strcmp(path, "-") == 0;
-    *reader = (line_reader){.name = piped ? "standard input" : path};
-    FILE *in = piped ? stdin : fopen(path, "rb");
-    if (!in) {
-        return fail("cannot read %s: %s", path, strerror(errno));
+static bool read_more(line_reader *reader) {
+    if (reader->filled > LONGEST_LINE) {
+        return fail("%s: line %" PRIu64 " is longer than %s", reader->in.name, reader->first_number,
+                    as_bytes(LONGEST_LINE).text);
     }
-    size_t size = 0, room = 0;
-    /* Binary input is refused anyway, so it need not be read to its end. */
-    for (bool binary = false; size == room && !binary;) {
-        room += room / 2 + 65536;
-        reader->contents = reallocate(reader->contents, room + 1, 1);
-        size_t count = fread(reader->contents + size, 1, room - size, in);
-        binary = memchr(reader->contents + size, 0, count) != NULL;
-        size += count;
+    if (reader->room < reader->filled + READ_BYTES + PADDING) {
+        reader->room = 2 * reader->filled + READ_BYTES + PADDING;
+        reader->text = g_realloc(reader->text, reader->room);
     }
-    bool read = !ferror(in) || fail("cannot read %s: %s", reader->name, strerror(errno));
-    if (!piped) {
-        fclose(in);
+    size_t fresh;
+    if (!input_read(&reader->in, reader->text + reader->filled, READ_BYTES, &fresh)) {
+        return false;
     }
-    reader->contents[size] = '\0';
-    reader->next = reader->contents;
-    reader->end = reader->contents + size;
-    return read && check_is_text(reader);
+    reader->filled += fresh;
+    reader->ended = fresh == 0;
+    memset(reader->text + reader->filled, 0, PADDING);
+    return check_is_text(reader, fresh);
 }
 
-bool lines_next(line_reader *reader, bb_bytes *line) {
-    while (reader->next < reader->end) {
-        /* On any line, since joined files each bring their own byte-order mark. */
-        const char *start = reader->next + (starts_with(reader, "\xef\xbb\xbf") ? 3 : 0);
-        size_t length = strcspn(start, "\r\n");
-        const char *ending = start + length;
-        /* LF, CR, CRLF, or the CRCRLF that converting twice leaves. */
-        size_t returns =
-            *ending == '\r' && ending[1] == '\r' && ending[2] == '\n' ? 2 : *ending == '\r';
-        reader->next = ending + returns + (ending[returns] == '\n');
-        reader->line_number++;
-        if (strspn(start, " \t") < length) {
-            *line = (bb_bytes){start, length};
-            return true;
+bool lines_next(line_reader *reader) {
+    size_t used = reader->starts[reader->count];
+    if (used) {
+        memmove(reader->text, reader->text + used, reader->filled - used);
+    }
+    reader->filled -= used;
+    reader->scanned -= used;
+    reader->first_number += reader->count;
+    reader->count = 0;
+    while (reader->count == 0 && !reader->ended) {
+        if (!read_more(reader)) {
+            return false;
         }
+        scan(reader, decided_end(reader));
     }
-    return false;
+    if (reader->ended && reader->starts[reader->count] < reader->filled) {
+        reader->starts[++reader->count] = (uint32_t)reader->filled;
+    }
+    return true;
 }
 
-size_t lines_left(line_reader reader) {
-    size_t count = 0;
-    for (bb_bytes line; lines_next(&reader, &line);) {
-        count++;
+char *excerpt(bb_bytes text) {
+    enum { SHOWN = 60 };
+    g_autofree char *start =
+        g_utf8_make_valid(text.len ? text.data : "", (gssize)smaller(text.len, SHOWN));
+    for (char *c = start; *c; c++) {
+        *c = (char)(g_ascii_iscntrl(*c) ? ' ' : *c);
     }
-    return count;
+    return g_strconcat(start, text.len > SHOWN ? "..." : "", NULL);
 }

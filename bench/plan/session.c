@@ -24,12 +24,6 @@ bool session_start(session *s) {
     return true;
 }
 
-bool session_load_keys(session *s, const char *key_path, const char *probe_path, bool integers) {
-    s->file =
-        key_file_load(key_path, probe_path, integers, s->seed, &s->loaded) ? &s->loaded : NULL;
-    return s->file != NULL;
-}
-
 void session_end(session *s) {
     topology_free(&s->cpus);
     key_file_free(&s->loaded);

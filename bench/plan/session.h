@@ -30,7 +30,6 @@ typedef struct {
 
 /* Fails if the machine cannot be read, or BLOCKBLOOM_BACKEND is wrong. */
 bool session_start(session *s);
-bool session_load_keys(session *s, const char *key_path, const char *probe_path, bool integers);
 void session_end(session *s);
 
 bool scales_frequency(const session *s);

@@ -3,9 +3,10 @@
 
 static key_file load(const char *keys, const char *probes, bool integers) {
     key_file file;
-    assert_true(key_file_load(write_file("keys.txt", keys, strlen(keys)),
-                              probes ? write_file("probes.txt", probes, strlen(probes)) : NULL,
-                              integers, 0, &file));
+    key_input members = {write_file("keys.txt", keys, strlen(keys)), .integers = integers};
+    key_input others = {probes ? write_file("probes.txt", probes, strlen(probes)) : NULL,
+                        .integers = integers};
+    assert_true(key_file_load(&members, probes ? &others : NULL, 0, &file));
     return file;
 }
 
@@ -44,6 +45,7 @@ TEST(probes_that_are_keys_count_as_hits_and_the_rest_as_absent) {
     key_file file = load("a\nb\nc\n", "a\nx\na\nx\ny\n", false);
     assert_true(file.distinct == 3 && file.usable == 3 && file.count == 5);
     assert_near(file.probe_hit_rate, 0.4, 0);
+    assert_true(file.probe_lines == 5 && file.distinct_probes == 3 && file.distinct_hits == 1);
     for (size_t i = 0; i < file.count; i++) {
         assert_int_equal(*(const char *)file.strings[i].data >= 'x', i >= file.usable);
     }

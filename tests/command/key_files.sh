@@ -26,10 +26,38 @@ iconv -f UTF-8 -t UTF-16LE clean.txt >unmarked.txt
 { echo id; cat clean.txt; } >header.txt
 printf '1\n2\n18446744073709551616\n' >overflow.txt
 : >empty.txt
-refuses 1 "keys.gz: line 1: the file is compressed" bench --key-file keys.gz
-refuses 1 "marked.txt: line 1: the file is UTF-16" bench --key-file marked.txt
+refuses 1 "keys.gz is compressed with gzip" bench --key-file keys.gz
+refuses 1 "marked.txt is UTF-16" bench --key-file marked.txt
 refuses 1 "UTF-16" bench --key-file unmarked.txt
 refuses 1 "line 1: 'id' is not an integer" bench --key-file header.txt --key-type integers
 refuses 1 "line 3" bench --key-file overflow.txt --key-type integers
 refuses 1 "empty.txt holds no keys" bench --key-file empty.txt
 refuses 1 "cannot read missing.txt" bench --key-file missing.txt
+
+# Tables give the keys of the list that they hold.
+sed 's/.*/"&"/' probes.txt >quoted.csv
+tiny --key-file clean.txt --probe-file quoted.csv
+same "$(values hit_rate)" 0.25
+has "the first row counts as a key, '15001'" bench.err
+{ echo email,id; sed 's/.*/"a, b",&/' clean.txt; } >users.csv
+tiny --key-file users.csv --column id
+same "$(values false_positives)" "$expected"
+tiny --key-file users.csv --column id --probe-file probes.txt
+same "$(values hit_rate)" 0.25
+tiny --key-file users.csv --column id --probe-file quoted.csv --probe-column 1
+same "$(values hit_rate)" 0.25
+tiny --key-file header.txt --key-type integers --column id
+has "20000 distinct keys in 20000 lines" bench.err
+refuses 1 "'email,id' has 2 columns; give --column" bench --key-file users.csv
+refuses 1 "no column named 'name'" bench --key-file users.csv --column name
+blockbloom bench --key-file - --list <users.csv >/dev/null 2>notes.txt
+has "looks like a table" notes.txt
+
+# 2,499 of 2,500 are hits, which is not all.
+seq 17502 20001 >nearly.txt
+tiny --key-file clean.txt --probe-file nearly.txt --layouts blocked --sizes 1KiB
+same "$(values hit_rate)" 0.9996
+
+refuses 2 "--column needs --key-file" bench --column id
+refuses 2 "a key file has its own" bench --key-file clean.txt --key-bytes 64
+refuses 2 "would replace the keys" bench --key-file clean.txt --out ./clean.txt --force

@@ -101,7 +101,7 @@ static int make_plan(const arguments *args, session *s, results *plan) {
     if (s->file) {
         chosen.values[AXIS_KEYS] = fields[AXIS_KEYS].choices[file_key_kind(s)];
         if (!chosen.values[AXIS_HIT_RATE] && !isnan(s->file->probe_hit_rate)) {
-            chosen.values[AXIS_HIT_RATE] = text("%.3g", s->file->probe_hit_rate);
+            chosen.values[AXIS_HIT_RATE] = text("%.15g", s->file->probe_hit_rate);
         }
     }
     sweep_status planned = plan_sweep(s, base, &chosen, plan);

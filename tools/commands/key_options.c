@@ -1,31 +1,94 @@
 #include "key_options.h"
+#include "base/input.h"
+#include "records/record.h"
 
 #include <string.h>
 
-static bool check_usage(const arguments *args, int *type) {
-    static const char *const types[] = {"strings", "integers", NULL};
-    const char *keys = option(args, "key-file"), *probes = option(args, "probe-file");
-    if (!keys && (probes || option(args, "key-type"))) {
-        return fail("--%s needs --key-file", probes ? "probe-file" : "key-type");
+static bool parse_delimiter(const char *typed, int *delimiter) {
+    if (strcmp(typed, "none") == 0) {
+        *delimiter = WHOLE_LINES;
+    } else if (strcmp(typed, "tab") == 0 || strcmp(typed, "\\t") == 0) {
+        *delimiter = '\t';
+    } else if (strlen(typed) == 1 && !strchr("\"\r\n", *typed)) {
+        *delimiter = (unsigned char)*typed;
+    } else {
+        return fail("--delimiter: '%s' is not one character such as ';', or tab or none", typed);
     }
-    if (keys && probes && strcmp(keys, "-") == 0 && strcmp(probes, "-") == 0) {
+    return true;
+}
+
+bool read_key_format(const arguments *args, key_input *source) {
+    static const char *const types[] = {"strings", "integers", NULL};
+    const char *delimiter = option(args, "delimiter");
+    int type = 0;
+    *source = (key_input){.column = option(args, "column")};
+    if (!choice_option(args, "key-type", types, &type) ||
+        (delimiter && !parse_delimiter(delimiter, &source->delimiter))) {
+        return false;
+    }
+    source->integers = type == 1;
+    return source->delimiter != WHOLE_LINES || !(source->column || option(args, "probe-column")) ||
+           fail("--delimiter none reads whole lines, so there is no column to choose");
+}
+
+static bool check_usage(const arguments *args, const key_input *format) {
+    static const char *const dependent[] = {"probe-file", "key-type", "column", "delimiter"};
+    const char *keys = option(args, "key-file"), *probes = option(args, "probe-file");
+    for (size_t i = 0; !keys && i < COUNT_OF(dependent); i++) {
+        if (option(args, dependent[i])) {
+            return fail("--%s needs --key-file", dependent[i]);
+        }
+    }
+    if (!probes && option(args, "probe-column")) {
+        return fail("--probe-column needs --probe-file");
+    }
+    if (is_standard_stream(keys) && is_standard_stream(probes)) {
         return fail("--key-file and --probe-file cannot both be standard input");
     }
-    if (keys && option(args, "keys") && strcmp(option(args, "keys"), "strings") != 0) {
+    const char *generated = option(args, "keys");
+    if (keys && generated && (format->integers || strcmp(generated, "strings") != 0)) {
         return fail("--keys %s generates keys; with --key-file, use --key-type strings or integers",
-                    option(args, "keys"));
+                    generated);
     }
-    return choice_option(args, "key-type", types, type);
+    if (keys && option(args, "key-bytes")) {
+        return fail("--key-bytes is the length of generated strings; a key file has its own");
+    }
+    return check_not_input(option(args, "out"), keys) &&
+           check_not_input(option(args, "out"), probes);
+}
+
+/* Beside a file that is named as a table, --column and --delimiter are not meant for a list. */
+static key_input one_of_two(key_input format, const char *path, const char *other) {
+    if (other && is_named_as_table(other) && !is_named_as_table(path) &&
+        !is_standard_stream(path) && format.delimiter != WHOLE_LINES) {
+        format = (key_input){.integers = format.integers};
+    }
+    format.path = path;
+    return format;
 }
 
 int load_key_options(const arguments *args, session *s) {
-    int type = 0;
-    if (!check_usage(args, &type)) {
+    key_input format;
+    if (!read_key_format(args, &format) || !check_usage(args, &format)) {
         return EXIT_USAGE;
     }
-    const char *keys = option(args, "key-file");
-    return !keys || session_load_keys(s, keys, option(args, "probe-file"), type == 1) ? EXIT_OK
-                                                                                      : EXIT_FAILED;
+    const char *key_path = option(args, "key-file"), *probe_path = option(args, "probe-file");
+    if (!key_path) {
+        return EXIT_OK;
+    }
+    key_input keys = one_of_two(format, key_path, probe_path), probes = format;
+    if (option(args, "probe-column")) {
+        keys.column = format.column;
+        probes.column = option(args, "probe-column");
+        probes.path = probe_path;
+    } else if (probe_path) {
+        probes = one_of_two(format, probe_path, key_path);
+    }
+    if (!key_file_load(&keys, probe_path ? &probes : NULL, s->seed, &s->loaded)) {
+        return EXIT_FAILED;
+    }
+    s->file = &s->loaded;
+    return EXIT_OK;
 }
 
 int file_key_kind(const session *s) {

@@ -1,4 +1,4 @@
-/* The options for users' own keys, which bench and pick share. */
+/* The options for users' own keys. */
 #ifndef TOOLS_KEY_OPTIONS_H
 #define TOOLS_KEY_OPTIONS_H
 
@@ -6,11 +6,21 @@
 #include "plan/session.h"
 
 /* clang-format off */
-#define KEY_FILE_OPTIONS                                                          \
-    {"key-file", "FILE", "your own keys, one a line; '-' is standard input"},     \
-    {"key-type", "TYPE", "how to read them: strings (default) or integers"},      \
-    {"probe-file", "FILE", "your own probes; they give absent keys and the hit rate"}
+#define KEY_FORMAT_OPTIONS                                                                    \
+    {"key-type", "TYPE", "how to read the keys: strings or integers"},                        \
+    {"column", "NAME", "of CSV or TSV: a name in the header, or a number if there is none"},  \
+    {"delimiter", "CHAR", "between columns, such as ';' or tab; 'none' reads whole lines"}
+
+/* For bench and pick. */
+#define KEY_FILE_OPTIONS                                                                      \
+    {"key-file", "FILE", "your own keys, one a line; '-' is standard input"},                 \
+    {"probe-file", "FILE", "your own probes; they give absent keys and the hit rate"},        \
+    KEY_FORMAT_OPTIONS,                                                                       \
+    {"probe-column", "NAME", "the probe file's column, if it is another"}
 /* clang-format on */
+
+/* Reads KEY_FORMAT_OPTIONS, and leaves the path to the caller. */
+bool read_key_format(const arguments *args, key_input *source);
 
 /* Loads the files, if any, into the session. Returns the exit status so far. */
 int load_key_options(const arguments *args, session *s);

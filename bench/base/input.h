@@ -1,0 +1,29 @@
+/* A file that the user named, or standard input for "-". */
+#ifndef BENCH_INPUT_H
+#define BENCH_INPUT_H
+
+#include "support.h"
+
+typedef struct {
+    const char *name; /* for messages */
+    int descriptor;
+    uint64_t size; /* 0 for a pipe */
+    uint64_t done; /* bytes read so far */
+} input;
+
+bool is_standard_stream(const char *path);
+const char *input_name(const char *path);
+
+/* These report their failures. A read gives what has arrived, and 0 bytes only at the end. */
+bool input_open(const char *path, input *in);
+bool input_read(input *in, void *buffer, size_t room, size_t *count);
+void input_close(input *in);
+
+/* If a file's first bytes show a format other than 8-bit text, says which and what to do about it,
+ * as in "is compressed with gzip; ...". Otherwise NULL. */
+const char *foreign_format(const void *start, size_t size);
+
+/* Refuses an output that is this input, under any name. Either may be NULL. */
+bool check_not_input(const char *output, const char *input_path);
+
+#endif
