@@ -9,10 +9,15 @@ static int ascending(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+double sort_for_median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 interval median_interval(const double *samples, size_t count) {
     double sorted[MAX_SAMPLES];
     memcpy(sorted, samples, count * sizeof *samples);
-    qsort(sorted, count, sizeof *sorted, ascending);
+    double median = sort_for_median(sorted, count);
     /* How many samples fall below the true median is binomial: drop 2.5% from each tail. */
     size_t dropped = 0;
     double term = ldexp(1, -(int)count);
@@ -23,8 +28,7 @@ interval median_interval(const double *samples, size_t count) {
             break;
         }
     }
-    return (interval){(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[dropped],
-                      sorted[count - 1 - dropped]};
+    return (interval){median, sorted[dropped], sorted[count - 1 - dropped]};
 }
 
 void tally_filter(rate_tally *tally, uint64_t probes, uint64_t hits) {

@@ -9,6 +9,9 @@ typedef struct {
     double value, low, high;
 } interval;
 
+/* Sorts the values in place, and returns their median. */
+double sort_for_median(double *values, size_t count);
+
 /* The median with a 95% interval that assumes no distribution. With fewer than six samples, the
  * interval is their range. */
 interval median_interval(const double *samples, size_t count);

@@ -176,8 +176,3 @@ cpu_losses read_cpu_losses(const char *root) {
     }
     return losses;
 }
-
-long preemptions(void) {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_nivcsw : 0;
-}

@@ -41,7 +41,4 @@ typedef struct {
 
 cpu_losses read_cpu_losses(const char *root);
 
-/* How often other processes have taken a CPU from this one. */
-long preemptions(void);
-
 #endif

@@ -185,10 +185,15 @@ bool inherits_numa_policy(const topology *t) {
     return strcmp(t->numa_policy, default_policy) != 0;
 }
 
+bool can_interleave(const topology *t) {
+    return !inherits_numa_policy(t) ||
+           fail("--numa interleave would undo the NUMA policy that this process was given (%s)",
+                t->numa_policy);
+}
+
 bool topology_place_memory(const topology *t, bool interleave) {
     if (inherits_numa_policy(t)) {
-        note("memory follows the NUMA policy that this process was given: %s", t->numa_policy);
-        return !interleave || fail("--numa interleave would undo that policy; drop one of the two");
+        return !interleave || can_interleave(t);
     }
     if (t->numa_nodes == 1) {
         if (interleave) {

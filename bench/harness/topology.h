@@ -47,6 +47,9 @@ const char *topology_cpu_list(const topology *t, bool spread, unsigned threads);
 /* Whether the user set a memory policy, which is then never replaced. */
 bool inherits_numa_policy(const topology *t);
 
+/* Fails if interleaving would replace it. */
+bool can_interleave(const topology *t);
+
 /* Where the memory that the calling thread touches next will be. */
 bool topology_place_memory(const topology *t, bool interleave);
 

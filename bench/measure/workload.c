@@ -1,8 +1,8 @@
 #include "workload.h"
 #include "accuracy.h"
-#include "harness/barrier.h"
+#include "harness/runner.h"
 
-#include <stdlib.h>
+#include <math.h>
 
 enum {
     LOOKUPS_AN_ITERATION = 1 << 14,
@@ -15,7 +15,19 @@ enum {
 uint64_t stream_length(const session *s, const point *p) {
     /* Several visits to every line, or to several times more lines than the caches hold. */
     uint64_t lines = smaller(p->size_bytes, larger(2 * last_cache_bytes(&s->cpus), 64 * MIB)) / 64;
-    return larger(clamp(4 * lines, SHORTEST_STREAM, 1 << 23), 2 * p->batch);
+    /* Long keys push the filter's lines out themselves, so fewer of them do. */
+    uint64_t most = 512 * MIB / stream_bytes_per_key(p, s->file);
+    return larger(smaller(clamp(4 * lines, SHORTEST_STREAM, 1 << 23), most),
+                  2 * lookups_an_iteration(p));
+}
+
+/* A slice never splits a call. */
+static uint64_t keys_a_call(const point *p) {
+    return p->access == ACCESS_BATCH ? p->batch : 1;
+}
+
+uint64_t lookups_an_iteration(const point *p) {
+    return larger(1, LOOKUPS_AN_ITERATION / keys_a_call(p)) * keys_a_call(p);
 }
 
 bool builds_from_empty(const session *s, const point *p) {
@@ -43,7 +55,10 @@ typedef struct {
     unsigned threads;
     instance *scratch;
     size_t written_from; /* where in the fresh keys the last iteration began */
-    barrier gate;
+    uint64_t iterations;
+    uint64_t parts; /* of an iteration that is too long for one slice; otherwise 1 */
+    slicer slices;
+    core_gauge **gauges; /* of each thread's CPU */
     atomic_bool writing, unpinned;
     atomic_size_t keys_read;
 } repetition;
@@ -52,11 +67,12 @@ typedef struct {
     repetition *rep;
     unsigned index;
     uint8_t *bitmap;
-    size_t cursor;
+    size_t cursor, cursor_of_writes; /* in the probes, and in the fresh keys */
+    uint64_t writes_begun;
 } worker;
 
 static void meet(const worker *me) {
-    barrier_wait(&me->rep->gate, me->rep->threads);
+    barrier_wait(&me->rep->slices.gate, me->rep->threads);
 }
 
 static request request_for(const point *p, const stream *keys, size_t first, size_t count,
@@ -77,10 +93,13 @@ static void look_up_next(worker *me, const instance *in, size_t count) {
     me->cursor += count;
 }
 
+uint64_t reads_to_warm(const session *s, uint64_t bytes) {
+    uint64_t lines = bytes / 64, cache_lines = last_cache_bytes(&s->cpus) / 64;
+    return lines <= 2 * cache_lines ? smaller(8 * lines, 4 * cache_lines) : 0;
+}
+
 uint64_t warm_up_reads(const session *s, const point *p) {
-    uint64_t lines = p->size_bytes / 64, cache_lines = last_cache_bytes(&s->cpus) / 64;
-    bool fits = p->op == OP_LOOKUP && lines <= 2 * cache_lines;
-    return fits ? smaller(8 * lines, 4 * cache_lines) : 0;
+    return p->op == OP_LOOKUP ? reads_to_warm(s, p->size_bytes) : 0;
 }
 
 /* Other subjects ran since, so a filter that fits the caches is brought back into them. Caches do
@@ -97,19 +116,42 @@ static void warm_up(const workload *w) {
     }
 }
 
-static timing time_lookups(worker *me, uint64_t iterations) {
-    workload *w = me->rep->w;
-    const point *p = w->at;
-    size_t step = larger(1, LOOKUPS_AN_ITERATION / p->batch) * p->batch;
-    warm_up(w);
-    look_up_next(me, w->loaded, step);
+/* The iterations that a slice runs, or runs a part of. */
+static uint64_t iterations_in(const repetition *rep, uint64_t slice) {
+    uint64_t slices = rep->slices.tally.wanted, i = slice % slices;
+    return rep->parts > 1 ? 1 : rep->iterations * (i + 1) / slices - rep->iterations * i / slices;
+}
+
+/* Where a part begins among an iteration's keys. */
+static size_t start_of_part(const repetition *rep, size_t keys, uint64_t part) {
+    size_t call = keys_a_call(rep->p);
+    return part == rep->parts ? keys : keys / call * part / rep->parts * call;
+}
+
+static size_t keys_in_part(const repetition *rep, size_t keys, uint64_t part) {
+    return start_of_part(rep, keys, part + 1) - start_of_part(rep, keys, part);
+}
+
+static void prepare_lookups(void *context, uint64_t slice) {
+    worker *me = context;
+    if (slice == 0) {
+        warm_up(me->rep->w);
+        look_up_next(me, me->rep->w->loaded, lookups_an_iteration(me->rep->p));
+    }
+}
+
+static span time_lookups(void *context, uint64_t slice) {
+    worker *me = context;
+    const repetition *rep = me->rep;
+    uint64_t iterations = iterations_in(rep, slice);
+    size_t keys = keys_in_part(rep, lookups_an_iteration(rep->p), slice % rep->parts);
     meet(me);
     double start = now_seconds();
     for (uint64_t i = 0; i < iterations; i++) {
-        look_up_next(me, w->loaded, step);
+        look_up_next(me, rep->w->loaded, keys);
     }
     meet(me);
-    return (timing){now_seconds() - start, (double)(iterations * step * p->threads), iterations};
+    return (span){now_seconds() - start, (double)(iterations * keys * rep->threads)};
 }
 
 static void write_keys(const worker *me, const instance *in, size_t first, size_t count) {
@@ -164,54 +206,98 @@ static void write_share(worker *me, size_t first, size_t count) {
     }
 }
 
-static timing time_writes(worker *me, uint64_t iterations) {
+/* Resets the filters that are written to, and moves on to keys that are not in them. */
+static void begin_writes(worker *me) {
     repetition *rep = me->rep;
     const workload *w = rep->w;
-    size_t count = keys_written(w->session, w->at), windows = w->fresh->keys.count / count;
-    timing total = {.iterations = iterations};
-    for (uint64_t i = 0; i < iterations; i++) {
-        size_t first = i % windows * count;
-        if (me->index < scratch_filters(w->at)) {
-            instance_reset(&rep->scratch[me->index],
-                           builds_from_empty(w->session, w->at) ? NULL : w->loaded);
+    bool from_empty = builds_from_empty(w->session, w->at);
+    if (me->index < scratch_filters(w->at)) {
+        instance_reset(&rep->scratch[me->index], from_empty ? NULL : w->loaded);
+    }
+    size_t count = keys_written(w->session, w->at), length = w->fresh->keys.count, unused = length;
+    if (w->session->file && !from_empty) { /* the stream may begin among the file's members */
+        unused = clamp(w->session->file->count - point_members(w->at), count, length);
+    }
+    me->cursor_of_writes = length - unused + me->writes_begun++ % (unused / count) * count;
+    if (me->index == 0) {
+        rep->written_from = me->cursor_of_writes;
+    }
+}
+
+static void prepare_writes(void *context, uint64_t slice) {
+    worker *me = context;
+    if (slice % me->rep->parts == 0) {
+        begin_writes(me);
+    }
+}
+
+static span time_writes(void *context, uint64_t slice) {
+    worker *me = context;
+    repetition *rep = me->rep;
+    size_t keys = keys_written(rep->w->session, rep->p);
+    size_t first = start_of_part(rep, keys, slice % rep->parts);
+    size_t count = keys_in_part(rep, keys, slice % rep->parts);
+    span total = {0, 0};
+    for (uint64_t i = 0; i < iterations_in(rep, slice); i++) {
+        if (i > 0) {
+            begin_writes(me);
         }
         if (me->index == 0) {
-            rep->written_from = first;
             atomic_store(&rep->writing, true);
         }
         meet(me);
         double start = now_seconds();
-        write_share(me, first, count);
+        write_share(me, me->cursor_of_writes + first, count);
         meet(me);
         total.seconds += now_seconds() - start;
         total.keys += (double)count;
     }
-    if (w->at->op == OP_MIXED && me->index == 0) {
+    if (rep->p->op == OP_MIXED && me->index == 0) {
         total.keys = (double)atomic_exchange(&rep->keys_read, 0);
     }
     return total;
 }
 
-static timing run_thread(void *context, unsigned index, uint64_t iterations) {
+static void run_thread(void *context, unsigned index) {
     repetition *rep = context;
     workload *w = rep->w;
-    if (!topology_pin(&w->session->cpus, w->at->placement, index)) {
+    bool pinned = topology_pin(&w->session->cpus, w->at->placement, index);
+    if (!pinned) {
         atomic_store(&rep->unpinned, true);
     }
-    worker me = {rep, index, allocate(w->at->batch / 8 + 1, 1), 0};
+    g_autofree uint8_t *bitmap = g_malloc0(w->at->batch / 8 + 1);
+    worker me = {.rep = rep, .index = index, .bitmap = bitmap};
     if (looks_up(w->at)) { /* far apart, so that no thread finds another's lines in cache */
         size_t length = w->probes->keys.count;
         me.cursor = (w->cursor + length / rep->threads * index) % length;
     }
-    meet(&me);
-    timing result = (w->at->op == OP_LOOKUP ? time_lookups : time_writes)(&me, iterations);
+    /* With more threads than cores, sharing a core is what is measured. */
+    bool alone = pinned && rep->threads <= w->session->cpus.cores;
+    take_slices(&rep->slices, index, &me, alone ? rep->gauges[index] : NULL);
     if (index == 0) {
         w->cursor = me.cursor;
         /* This is the main thread, whose binding the next repetition's threads would inherit. */
         topology_unpin(&w->session->cpus);
     }
-    free(me.bitmap);
-    return result;
+}
+
+/* Joins short iterations into one slice, or cuts a long one into parts. */
+static void plan_slices(repetition *rep) {
+    const point *p = rep->p;
+    bool lookups = p->op == OP_LOOKUP;
+    double slices_each = rep->w->iteration_seconds / SLICE_SECONDS;
+    uint64_t keys = lookups ? lookups_an_iteration(p) : keys_written(rep->w->session, p);
+    uint64_t calls = keys / keys_a_call(p) / (lookups ? 1 : p->threads);
+    bool divisible = p->strategy != STRATEGY_MERGE;
+    rep->parts = divisible ? clamp((uint64_t)slices_each, 1, larger(1, calls)) : 1;
+    uint64_t wanted = rep->parts > 1
+                          ? rep->iterations * rep->parts
+                          : (uint64_t)ceil((double)rep->iterations * fmin(1, slices_each));
+    rep->slices.threads = rep->threads;
+    rep->slices.prepare = lookups ? prepare_lookups : prepare_writes;
+    rep->slices.work = lookups ? time_lookups : time_writes;
+    rep->slices.tally =
+        (slice_tally){.wanted = larger(1, wanted), .parts = lookups ? 1 : rep->parts};
 }
 
 /* Looks up keys that must be there: those just written, or members in the way that was timed. */
@@ -223,10 +309,9 @@ static bool verify(const repetition *rep) {
     size_t count, found;
     if (w->at->op == OP_LOOKUP) {
         count = w->members->keys.count;
-        uint8_t *bitmap = allocate(w->at->batch / 8 + 1, 1);
+        g_autofree uint8_t *bitmap = g_malloc0(w->at->batch / 8 + 1);
         request r = request_for(w->at, w->members, 0, count, bitmap);
         found = run_subject(w->loaded->subject, ACTION_LOOKUP, w->loaded->handles, &r);
-        free(bitmap);
     } else { /* the last keys of each thread's share */
         size_t written = keys_written(w->session, w->at);
         count = found = 0;
@@ -241,13 +326,19 @@ static bool verify(const repetition *rep) {
     return report_false_negatives(w->at, count - found, count);
 }
 
-bool run_workload(workload *w, uint64_t iterations, double min_seconds, timing *result) {
+bool run_workload(workload *w, uint64_t iterations, sample *result) {
     const point *p = w->at;
     size_t scratch_count = scratch_filters(p);
     repetition rep = {.w = w,
                       .p = p,
                       .threads = (unsigned)p->threads,
-                      .scratch = allocate(scratch_count, sizeof(instance))};
+                      .scratch = g_new0(instance, scratch_count),
+                      .iterations = iterations,
+                      .gauges = g_new(core_gauge *, p->threads)};
+    plan_slices(&rep);
+    for (unsigned i = 0; i < rep.threads; i++) {
+        rep.gauges[i] = gauge_of_cpu(w->session->cpus.order[p->placement][i]);
+    }
     bool ok = true;
     for (unsigned i = 0; ok && i < scratch_count; i++) {
         topology_pin(&w->session->cpus, p->placement, i); /* its pages go to its thread's node */
@@ -255,14 +346,21 @@ bool run_workload(workload *w, uint64_t iterations, double min_seconds, timing *
     }
     topology_unpin(&w->session->cpus);
     if (ok) {
-        runner_job job = {point_name(p), rep.threads, iterations, min_seconds, run_thread, &rep};
-        const char *error = runner_run(&job, result);
-        ok = error ? fail("Google Benchmark failed on %s: %s", job.name, error) : verify(&rep);
+        runner_job job = {point_name(p), rep.threads, run_thread, &rep};
+        const char *error = runner_run(&job);
+        ok = !error || fail("Google Benchmark failed on %s: %s", job.name, error);
+    }
+    if (ok) {
+        *result = tally_finish(&rep.slices.tally);
+        w->iteration_seconds =
+            result->slice_seconds * (double)rep.slices.tally.wanted / (double)iterations;
+        ok = verify(&rep);
     }
     w->unpinned |= atomic_load(&rep.unpinned);
     for (size_t i = 0; i < scratch_count; i++) {
         instance_close(&rep.scratch[i]);
     }
-    free(rep.scratch);
+    g_free(rep.scratch);
+    g_free(rep.gauges);
     return ok;
 }

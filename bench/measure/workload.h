@@ -2,29 +2,33 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
-#include "harness/runner.h"
+#include "harness/slices.h"
 #include "instance.h"
 #include "plan/session.h"
 
 typedef struct {
     const session *session;
     const point *at;
-    const instance *loaded; /* filled to the point's load, and never changed */
-    const stream *members;  /* some of its keys */
-    const stream *probes;   /* for points that look up */
-    const stream *fresh;    /* for points that insert */
-    size_t cursor;          /* so that no repetition starts on keys that are still in cache */
-    bool unpinned;          /* set if a thread's binding ever failed */
+    const instance *loaded;   /* filled to the point's load, and never changed */
+    const stream *members;    /* some of its keys */
+    const stream *probes;     /* for points that look up */
+    const stream *fresh;      /* for points that insert */
+    size_t cursor;            /* so that no repetition starts on keys that are still in cache */
+    double iteration_seconds; /* as last measured; it sets the length of a slice */
+    bool unpinned;            /* set if a thread's binding ever failed */
 } workload;
 
-/* With 0 iterations, runs for about `min_seconds`. Fails on a false negative. */
-bool run_workload(workload *w, uint64_t iterations, double min_seconds, timing *result);
+/* Fails on a false negative. */
+bool run_workload(workload *w, uint64_t iterations, sample *result);
+
+uint64_t lookups_an_iteration(const point *p);
 
 /* How many keys a stream needs so that neither caches nor predictors learn it. */
 uint64_t stream_length(const session *s, const point *p);
 
 /* How many lines are read, untimed, before each repetition. */
 uint64_t warm_up_reads(const session *s, const point *p);
+uint64_t reads_to_warm(const session *s, uint64_t bytes);
 
 /* How many keys one iteration of an inserting point writes, and whether from an empty filter. */
 uint64_t keys_written(const session *s, const point *p);

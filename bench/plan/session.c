@@ -1,8 +1,10 @@
 #include "session.h"
 #include "commit.h"
+#include "harness/disturbance.h"
 #include "harness/runner.h"
 #include "records/results.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -21,6 +23,7 @@ bool session_start(session *s) {
         return false;
     }
     s->facts = read_machine_facts(s->cpus.order[0][0]);
+    s->sees_lost_time = can_see_lost_time();
     return true;
 }
 
@@ -35,16 +38,27 @@ bool scales_frequency(const session *s) {
 }
 
 json_t *session_warn(const session *s) {
+    g_autofree char *governor = g_strdup_printf("the CPU governor is '%s', so the clock will vary; "
+                                                "'cpupower frequency-set -g performance' fixes it",
+                                                s->facts.governor);
+    g_autofree char *load =
+        g_strdup_printf("the load average is %.1f on %u CPUs; other work will disturb the timings",
+                        s->facts.load, s->cpus.cpus);
+    g_autofree char *quota =
+        g_strdup_printf("the cgroup's quota is %g of the %u CPUs, which limits the threads",
+                        s->cpus.cpu_quota, s->cpus.cpus);
+    g_autofree char *policy = g_strdup_printf(
+        "memory follows the NUMA policy that this process was given: %s", s->cpus.numa_policy);
     const struct {
         bool applies;
         const char *warning;
     } checks[] = {
-        {scales_frequency(s), text("the CPU governor is '%s', so the clock will vary; 'cpupower "
-                                   "frequency-set -g performance' fixes it",
-                                   s->facts.governor)},
-        {s->facts.load > 0.5 * s->cpus.cpus + 0.25,
-         text("the load average is %.1f on %u CPUs; other work will disturb the timings",
-              s->facts.load, s->cpus.cpus)},
+        {scales_frequency(s), governor},
+        {s->facts.load > 0.5 * s->cpus.cpus + 0.25, load},
+        {s->cpus.cpu_quota < s->cpus.cpus, quota},
+        {inherits_numa_policy(&s->cpus), policy},
+        {!s->sees_lost_time,
+         "this system counts CPU time too coarsely to show when a timing lost the CPU"},
         {strcmp(s->facts.huge_pages, "never") == 0,
          "transparent huge pages are off, which slows every filter beyond the L2 cache"},
         {s->cpus.cpus > s->cpus.cores,
@@ -101,10 +115,13 @@ json_t *session_context(const session *s) {
         {"cores", json_integer(s->cpus.cores)},
         {"packages", json_integer(s->cpus.packages)},
         {"numa_nodes", json_integer(s->cpus.numa_nodes)},
+        {"cpu_quota", isfinite(s->cpus.cpu_quota) ? json_real(s->cpus.cpu_quota) : json_null()},
+        {"numa_policy", json_text(s->cpus.numa_policy)},
         {"caches", describe_caches(&s->cpus)},
         {"governor", json_text(s->facts.governor)},
         {"smt", json_string(s->facts.smt)},
         {"transparent_huge_pages", json_text(s->facts.huge_pages)},
+        {"huge_page_bytes", json_integer((json_int_t)s->facts.huge_page_bytes)},
         {"virtualised", json_boolean(s->facts.virtualised)},
         {"load_avg", json_pack("[f]", s->facts.load)},
         {"seed", json_integer((json_int_t)s->seed)},

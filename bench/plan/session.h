@@ -15,12 +15,13 @@ typedef struct {
     double min_seconds;    /* of one repetition */
     uint64_t iterations;   /* instead of min_seconds, if not 0 */
     uint64_t probe_budget; /* for one false-positive rate */
-    double extra_seconds;  /* for more repetitions of a group that has an unstable point */
+    double extra_seconds;  /* for further rounds of a group, where they can change a conclusion */
 } effort;
 
 typedef struct {
     topology cpus;
     machine_facts facts;
+    bool sees_lost_time;
     const char *backend; /* the library's default */
     uint64_t seed;
     effort effort;

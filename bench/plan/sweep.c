@@ -1,6 +1,5 @@
 #include "sweep.h"
 #include "axis_values.h"
-#include "measure/measure.h"
 #include "subjects/subject.h"
 
 #include <math.h>
@@ -250,26 +249,4 @@ size_t group_length(const record *records, size_t count) {
         length++;
     }
     return length;
-}
-
-bool check_resources(const session *s, const record *records, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (records[i].at.threads > s->cpus.cpus) {
-            return fail("%u threads are more than the %u allowed CPU%s of this process",
-                        (unsigned)records[i].at.threads, s->cpus.cpus,
-                        s->cpus.cpus == 1 ? "" : "s");
-        }
-    }
-    memory_limit limit = available_memory("");
-    for (size_t first = 0, length; first < count; first += length) {
-        length = group_length(records + first, count - first);
-        uint64_t bytes = estimate_group(s, records + first, length).bytes;
-        if (bytes > limit.bytes) {
-            return fail("the size %s needs %s for its filters and keys, more than %s of %s; lower "
-                        "--sizes or name fewer --layouts",
-                        format_bytes((double)records[first].at.size_bytes),
-                        format_bytes((double)bytes), limit.name, format_bytes((double)limit.bytes));
-        }
-    }
-    return true;
 }

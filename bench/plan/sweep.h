@@ -14,7 +14,4 @@ sweep_status plan_sweep(const session *s, const preset *base, const sweep_block 
 /* How many records from the first form one group for measure_group. */
 size_t group_length(const record *records, size_t count);
 
-/* Fails, naming the limit, if a group needs more memory or CPUs than the process may use. */
-bool check_resources(const session *s, const record *records, size_t count);
-
 #endif
