@@ -58,7 +58,7 @@ int main(void) {
             bb_insert_u64(pair[i], key + i * SIZE);
         }
     }
-    uint8_t *buffer = memset(allocate(SIZE + HEADER, 1), 1, SIZE + HEADER);
+    uint8_t *buffer = memset(g_malloc(SIZE + HEADER), 1, SIZE + HEADER);
     double speeds[OPERATIONS][ROUNDS];
     for (int step = 0; ok && step < ROUNDS * OPERATIONS; step++) {
         bb_filter *made = NULL;
@@ -73,7 +73,7 @@ int main(void) {
     }
     unlink(PLAIN_FILE);
     unlink(FILTER_FILE);
-    free(buffer);
+    g_free(buffer);
     bb_destroy(pair[0]);
     bb_destroy(pair[1]);
     return !ok;

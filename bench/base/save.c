@@ -5,13 +5,14 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* The kernel's own limit. What is left of a longer chain fails in stat. */
 enum { MOST_LINKS = 40 };
 
-char *follow_links(const char *path) {
+static char *follow_links(const char *path) {
     char *name = g_strdup(path);
     for (int i = 0; i < MOST_LINKS; i++) {
         g_autofree char *target = g_file_read_link(name, NULL);
@@ -68,8 +69,33 @@ static bool copy_access(int file, const struct stat *old) {
            errno == ENOTSUP; /* a file system without modes */
 }
 
-/* Returns errno, or 0. */
-static int replace(const char *target, const void *contents, size_t size) {
+/* A file system without locks must not stop a run, so only another's lock is a failure. */
+static bool lock(int file) {
+    return flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+int hold_file(const char *path, bool only_new) {
+    for (;;) {
+        int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (only_new ? O_EXCL : 0), 0666);
+        if (file < 0) {
+            return -1;
+        }
+        if (!lock(file)) {
+            close(file);
+            errno = EWOULDBLOCK;
+            return -1;
+        }
+        /* The holder may have replaced the file, and let go of this one, since it was opened. */
+        struct stat held, named;
+        if (fstat(file, &held) != 0 || (stat(path, &named) == 0 && held.st_ino == named.st_ino)) {
+            return file;
+        }
+        close(file);
+    }
+}
+
+/* Returns errno, or 0. Swaps *hold for a hold on the new file, unless `hold` is NULL. */
+static int replace(const char *target, const void *contents, size_t size, int *hold) {
     struct stat old;
     bool replacing = stat(target, &old) == 0;
     g_autofree char *folder = g_path_get_dirname(target);
@@ -79,18 +105,25 @@ static int replace(const char *target, const void *contents, size_t size) {
         return errno;
     }
     bool whole = (!replacing || copy_access(file, &old)) && write_all(file, contents, size) &&
-                 fsync(file) == 0;
+                 fsync(file) == 0 && lock(file) && rename(temporary, target) == 0;
     int cause = whole ? 0 : errno;
-    if ((close(file) != 0 || (whole && rename(temporary, target) != 0)) && !cause) {
-        cause = errno;
-    }
-    if (cause) {
+    if (!whole) {
         unlink(temporary);
+    }
+    if (whole && hold) {
+        close(*hold);
+        *hold = file;
+    } else {
+        close(file);
     }
     return cause;
 }
 
 bool save_file(const char *path, const void *contents, size_t size) {
+    return save_held_file(path, contents, size, NULL);
+}
+
+bool save_held_file(const char *path, const void *contents, size_t size, int *hold) {
     if (!check_can_save(path)) {
         return false;
     }
@@ -99,7 +132,7 @@ bool save_file(const char *path, const void *contents, size_t size) {
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    int cause = replace(target, contents, size);
+    int cause = replace(target, contents, size, hold);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return !cause || fail("cannot write %s: %s", path, strerror(cause));
 }

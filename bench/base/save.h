@@ -11,7 +11,12 @@ bool save_file(const char *path, const void *contents, size_t size);
 /* Reports now what would stop save_file, short of a full disk, so that no long work is wasted. */
 bool check_can_save(const char *path);
 
-/* The name that save_file would write, after any links. The caller frees it. */
-char *follow_links(const char *path);
+/* Keeps other runs from holding the file until the descriptor that this returns is closed. Creates
+ * an empty file if there is none. Returns -1 with errno: EWOULDBLOCK if another run holds it, and
+ * EEXIST if `only_new` and it exists. */
+int hold_file(const char *path, bool only_new);
+
+/* As save_file. The hold passes to the new file without a gap. */
+bool save_held_file(const char *path, const void *contents, size_t size, int *hold);
 
 #endif

@@ -8,13 +8,13 @@
 enum { BAR_WIDTH = 20 };
 
 progress progress_start(double total) {
-    return (progress){.total = total, .label = "", .started = now_seconds()};
+    return (progress){.total = total, .started = now_seconds()};
 }
 
 void progress_step(progress *p, double work, const char *label) {
     p->done += p->current;
     p->current = work;
-    p->label = label;
+    g_strlcpy(p->label, label, sizeof p->label);
     progress_report(p, 0);
 }
 
@@ -29,12 +29,14 @@ void progress_report(void *context, double share) {
     /* The estimate is corrected by the pace so far, once there is enough of it to trust. */
     double trust = 0.1 * p->total;
     double left = (p->total - done) * (now - p->started + trust) / (done + trust);
-    char line[80];
+    char line[128];
     int filled = (int)(BAR_WIDTH * done / p->total);
     snprintf(line, sizeof line, "%3.0f%%, about %s left: %s", 100 * done / p->total,
-             format_time(1e9 * ceil(left)), p->label);
+             as_time(1e9 * ceil(left)).text, p->label);
     if (terminal) {
-        show_status(text("[%-*.*s] %.56s", BAR_WIDTH, filled, "####################", line));
+        g_autofree char *bar =
+            g_strdup_printf("[%-*.*s] %.56s", BAR_WIDTH, filled, "####################", line);
+        show_status(bar);
     } else {
         fprintf(stderr, "%s\n", line);
     }

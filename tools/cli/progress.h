@@ -5,7 +5,7 @@
 /* Work is counted in estimated seconds. */
 typedef struct {
     double total, done, current;
-    const char *label;
+    char label[48];
     double started, shown;
 } progress;
 

@@ -1,3 +1,4 @@
+#include "base/input.h"
 #include "base/random.h"
 #include "benchmark_flags.h"
 #include "cli/progress.h"
@@ -8,46 +9,41 @@
 #include "records/results_csv.h"
 #include "report/summary.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <regex.h>
 #include <string.h>
 
 enum { FORMAT_CONSOLE, FORMAT_JSON, FORMAT_CSV };
 
-static const option_spec options[] = {
-    {"preset", "NAME", "smoke, quick (default), full or peers; any axis below replaces its own"},
-    {"layouts", "LIST", "layouts, baselines and peers; NAME:K fixes k; 'all' is the layouts"},
-    {"sizes", "LIST", "filter sizes such as 16KiB, or L1, L2, L3, DRAM, ladder"},
-    {"bits-per-key", "LIST", "densities, such as 8,12"},
-    {"threads", "LIST", "thread counts; 'auto' is 1, 2, 4, ... all"},
-    {"ops", "LIST", "lookup, insert, insert-new, build, mixed (readers beside a writer)"},
-    {"access", "LIST", "batch, single, dependent (each key waits for the last answer)"},
-    {"hit-rates", "LIST", "shares of the probes that are present, such as 0,10%"},
-    {"probes", "LIST", "uniform, zipf"},
-    {"batch-sizes", "LIST", "keys a batch call (default 4096)"},
-    {"keys", "LIST", "random, sequential, strings, hashes"},
-    {"key-bytes", "LIST", "lengths of generated strings (default 16)"},
+static const option_spec other_options[] = {
     KEY_FILE_OPTIONS,
-    {"filters", "LIST", "split each size into this many filters, probed at random"},
-    {"loads", "LIST", "multiples of the capacity to insert, such as 0.5,1,4"},
-    {"strategies", "LIST", "for builds: shared, merge, owner"},
-    {"backends", "LIST", "avx512, avx2, neon, portable, or all that this CPU runs"},
-    {"pages", "LIST", "huge (default), small"},
-    {"placement", "LIST", "compact (default), spread"},
-    {"numa", "LIST", "local (default), interleave"},
     {"filter", "REGEX", "only the points whose names match; -REGEX for the others"},
     {"repetitions", "N", "exactly so many interleaved repetitions of each point"},
     {"min-time", "TIME", "the length of one repetition, such as 20ms"},
     {"iterations", "N", "a fixed count for each repetition, instead of a time"},
     {"seed", "N", "for the keys and the filters (default 0)"},
     {"label", "TEXT", "a name for this machine or run in reports"},
-    {"out", "FILE.json", "default: the first free blockbloom-results[-N].json"},
+    {"out", "FILE.json", "default: a free blockbloom-results[-N].json; '-' is standard output"},
     {"force", NULL, "replace an existing results file"},
     {"resume", NULL, "finish an interrupted run of the same command"},
     {"dry-run", NULL, "list the points with the time and memory that they need"},
     {"list", NULL, "list the points' names alone"},
     {"format", "NAME", "standard output: console (default), json or csv"},
-    {0}};
+};
+
+static option_spec options[MAX_OPTIONS + 1] = {
+    {"preset", "NAME", "smoke, quick (default), full or peers; any axis below replaces its own"}};
+
+/* Each axis brings its own option. The innermost, --layouts, comes first. */
+__attribute__((constructor)) static void list_options(void) {
+    _Static_assert(1 + AXES + COUNT_OF(other_options) <= MAX_OPTIONS, "raise MAX_OPTIONS");
+    for (size_t i = 0; i < AXES; i++) {
+        const field *f = &fields[AXES - 1 - i];
+        options[1 + i] = (option_spec){f->option, "LIST", f->help};
+    }
+    memcpy(options + 1 + AXES, other_options, sizeof other_options);
+}
 
 static bool read_effort(const arguments *args, const preset *base, session *s) {
     double repetitions = base->effort.repetitions, nanoseconds = 1e9 * base->effort.min_seconds;
@@ -68,6 +64,11 @@ static bool read_effort(const arguments *args, const preset *base, session *s) {
 static bool apply_filter(const char *pattern, results *plan) {
     if (!pattern || strcmp(pattern, "all") == 0) {
         return true;
+    }
+    if (g_regex_match_simple("^[0-9][0-9_,]*[kKM]?$", pattern, 0, 0)) {
+        return fail("--filter takes a pattern: write --filters %s for a number of filters, or "
+                    "--filter '(%s)' to match names",
+                    pattern, pattern);
     }
     bool inverted = *pattern == '-';
     regex_t expression;
@@ -98,10 +99,12 @@ static int make_plan(const arguments *args, session *s, results *plan) {
     for (axis a = 0; a < AXES; a++) {
         chosen.values[a] = option(args, fields[a].option);
     }
+    char hit_rate[G_ASCII_DTOSTR_BUF_SIZE];
     if (s->file) {
         chosen.values[AXIS_KEYS] = fields[AXIS_KEYS].choices[file_key_kind(s)];
         if (!chosen.values[AXIS_HIT_RATE] && !isnan(s->file->probe_hit_rate)) {
-            chosen.values[AXIS_HIT_RATE] = text("%.15g", s->file->probe_hit_rate);
+            chosen.values[AXIS_HIT_RATE] =
+                g_ascii_formatd(hit_rate, sizeof hit_rate, "%.15g", s->file->probe_hit_rate);
         }
     }
     sweep_status planned = plan_sweep(s, base, &chosen, plan);
@@ -111,18 +114,23 @@ static int make_plan(const arguments *args, session *s, results *plan) {
     return apply_filter(option(args, "filter"), plan) ? EXIT_OK : EXIT_USAGE;
 }
 
-/* Files appear by name alone: their folders would tell who ran it. */
-static const char *recorded_command(const arguments *args) {
-    const char *line = "blockbloom bench";
+/* Files appear by name alone: their folders would tell who ran it. The caller frees the line. */
+static char *recorded_command(const arguments *args) {
+    GString *line = g_string_new("blockbloom bench");
     for (const option_spec *o = options; o->name; o++) {
-        const char *value = option(args, o->name);
-        if (value && o->value) {
-            value = strncmp(o->value, "FILE", strlen("FILE")) == 0 ? base_name(value) : value;
-            const char *quote = strpbrk(value, " *|()$^[\\") ? "'" : "";
-            line = text("%s --%s %s%s%s", line, o->name, quote, value, quote);
+        for (const char *const *each = option_values(args, o->name); o->value && *each; each++) {
+            const char *value = g_str_has_prefix(o->value, "FILE") ? base_name(*each) : *each;
+            bool plain = g_regex_match_simple("\\A[\\w%+,./:=@-]+\\z", value, G_REGEX_RAW, 0);
+            g_autofree char *word = plain ? g_strdup(value) : g_shell_quote(value);
+            g_string_append_printf(line, " --%s%c%s", o->name,
+                                   g_str_has_prefix(value, "--") ? '=' : ' ', word);
         }
     }
-    return line;
+    return g_string_free(line, false);
+}
+
+static json_t *fingerprint_to_json(uint64_t fingerprint) {
+    return json_sprintf("%016" PRIx64, fingerprint);
 }
 
 static void describe_run(const arguments *args, const session *s, results *plan) {
@@ -132,14 +140,14 @@ static void describe_run(const arguments *args, const session *s, results *plan)
         fingerprint = XXH3_64bits_withSeed(name, strlen(name), fingerprint);
     }
     plan->context = session_context(s);
+    g_autofree char *line = recorded_command(args);
     json_object_update_new(
         plan->context,
-        json_pack("{so so sI ss ss}", "command", json_text(recorded_command(args)), "label",
+        json_pack("{so so sI so so}", "command", json_text(line), "label",
                   json_text(option(args, "label") ? option(args, "label") : ""), "points",
-                  (json_int_t)plan->count, "sweep_fingerprint",
-                  text("%016llx", (unsigned long long)fingerprint), "keys_fingerprint",
-                  s->file ? text("%016llx", (unsigned long long)s->file->fingerprint)
-                          : "generated"));
+                  (json_int_t)plan->count, "sweep_fingerprint", fingerprint_to_json(fingerprint),
+                  "keys_fingerprint",
+                  s->file ? fingerprint_to_json(s->file->fingerprint) : json_string("generated")));
 }
 
 /* Returns the estimated seconds for the points from `first`, and with `print`, lists them. */
@@ -153,8 +161,8 @@ static double survey(const session *s, const results *plan, size_t first, bool p
         seconds += cost.seconds;
         most_bytes = larger(most_bytes, cost.bytes);
         if (print) {
-            printf("%zu points, about %s and %s:\n", length, format_time(1e9 * cost.seconds),
-                   format_bytes((double)cost.bytes));
+            printf("%zu points, about %s and %s:\n", length, as_time(1e9 * cost.seconds).text,
+                   as_bytes((double)cost.bytes).text);
         }
         for (const record *r = group; print && r < group + length; r++) {
             printf("  %s  k %u, CPUs %s\n", point_name(&r->at), (unsigned)r->at.k,
@@ -163,34 +171,48 @@ static double survey(const session *s, const results *plan, size_t first, bool p
     }
     if (print) {
         printf("In all: %zu points, about %s, at most %s of memory.\n", plan->count,
-               format_time(1e9 * seconds), format_bytes((double)most_bytes));
+               as_time(1e9 * seconds).text, as_bytes((double)most_bytes).text);
     }
     return seconds;
 }
 
-static bool measure_rest(const session *s, const results *plan, results *saved) {
+static bool measure_rest(const session *s, const results *plan, journal *j) {
+    results *saved = &j->saved;
     progress bar = progress_start(survey(s, plan, saved->count, false));
     double next_save = 0;
     bool ok = true;
     while (ok && saved->count < plan->count) {
         record *group = plan->records + saved->count;
         size_t length = group_length(group, plan->count - saved->count);
-        progress_step(
-            &bar, estimate_group(s, group, length).seconds,
-            text("%s, %g bits a key", axis_label(AXIS_SIZE, &group->at), group->at.bits_per_key));
+        g_autofree char *label =
+            g_strdup_printf("%s, %g bits a key", as_bytes((double)group->at.size_bytes).text,
+                            group->at.bits_per_key);
+        progress_step(&bar, estimate_group(s, group, length).seconds, label);
         ok = measure_group(s, group, length, (progress_sink){progress_report, &bar});
         for (size_t i = 0; ok && i < length; i++) {
             results_add(saved, &group[i]);
         }
         /* Each save rewrites the file, so in a huge sweep they are kept to a tenth of the time. */
         double now = now_seconds();
-        if (!ok || now >= next_save || saved->count == plan->count) {
-            ok = results_save(saved) && ok;
+        if (saved->count && (!ok || now >= next_save || saved->count == plan->count)) {
+            ok = journal_save(j) && ok;
             next_save = saved->count > 1000 ? now + 10 * (now_seconds() - now) : 0;
         }
     }
     show_status("");
     return ok;
+}
+
+static void print_results(const results *run, int format) {
+    if (format == FORMAT_JSON) {
+        g_autofree char *json = results_to_json(run);
+        fputs(json, stdout);
+    } else if (format == FORMAT_CSV) {
+        print_csv(run, 1);
+    } else {
+        print_summary(run);
+    }
+    fflush(stdout);
 }
 
 static int run_plan(const arguments *args, const session *s, results *plan, int format) {
@@ -212,30 +234,43 @@ static int run_plan(const arguments *args, const session *s, results *plan, int 
     journal_mode mode = option(args, "resume")  ? JOURNAL_RESUME
                         : option(args, "force") ? JOURNAL_OVERWRITE
                                                 : JOURNAL_NEW;
-    results saved = {0};
-    bool ok =
-        journal_open(option(args, "out"), mode, plan, &saved) && measure_rest(s, plan, &saved);
-    if (ok) {
-        if (format == FORMAT_JSON) {
-            results_print(&saved, stdout);
-        } else if (format == FORMAT_CSV) {
-            print_csv(&saved, 1);
-        } else {
-            print_summary(&saved);
-        }
-        fflush(stdout);
-        fprintf(stderr, "\n%zu points are in %s; 'blockbloom report' plots them.\n", saved.count,
-                saved.path);
+    journal j;
+    bool ok = journal_open(option(args, "out"), mode, plan, &j) && measure_rest(s, plan, &j);
+    /* Without a file, the output is all that keeps the finished points of a failed run. */
+    if (ok || (!j.path && j.saved.count)) {
+        print_results(&j.saved, format);
     }
-    results_free(&saved);
+    if (ok && j.path) {
+        fprintf(stderr, "\n%zu points are in %s; 'blockbloom report' plots them.\n", j.saved.count,
+                j.path);
+    }
+    journal_close(&j);
     return ok ? EXIT_OK : EXIT_FAILED;
 }
 
-static int run(const arguments *args) {
+static bool read_format(const arguments *args, int *format) {
     static const char *const formats[] = {"console", "json", "csv", NULL};
-    int format = FORMAT_CONSOLE;
-    if (!choice_option(args, "format", formats, &format)) {
+    bool piped = is_standard_stream(option(args, "out"));
+    *format = piped ? FORMAT_JSON : FORMAT_CONSOLE;
+    if (!choice_option(args, "format", formats, format)) {
+        return false;
+    }
+    if (piped && (*format != FORMAT_JSON || option(args, "resume"))) {
+        return fail("--out - prints the results as JSON and keeps no file, so --%s cannot apply",
+                    option(args, "resume") ? "resume" : "format");
+    }
+    return *format == FORMAT_CONSOLE ||
+           (check_not_both(args, "format", "list") && check_not_both(args, "format", "dry-run"));
+}
+
+static int run(const arguments *args) {
+    int format;
+    if (!read_format(args, &format) || !check_not_both(args, "list", "dry-run") ||
+        !check_not_both(args, "min-time", "iterations")) {
         return EXIT_USAGE;
+    }
+    if (option(args, "resume") && option(args, "force")) {
+        note("--resume never replaces a file, even with --force");
     }
     note_benchmark_variables();
     session s;

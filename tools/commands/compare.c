@@ -1,12 +1,17 @@
+#include "ranking/change.h"
 #include "runs.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A slowdown is real when the whole interval shows one, and counts when the ratio is too large. */
-static bool is_real_slowdown(interval ratio, double allowed) {
-    return ratio.low > 1 && ratio.value > 1 + allowed;
-}
+static const char *const verdicts[] = {
+    [CHANGE_NONE] = "same", [CHANGE_FASTER] = "faster", [CHANGE_SLOWER] = "slower",
+    [CHANGE_HOST] = "host", [CHANGE_UNSURE] = "unsure", [CHANGE_FAILS] = "FAIL"};
+
+typedef struct {
+    size_t matched, controlled, verdicts[COUNT_OF(verdicts)];
+    double time_logs, host_logs;
+} totals;
 
 static void warn_if_unlike(const results *old, const results *new) {
     static const char *const keys[] = {"cpu", "backend", "compiler", "keys_fingerprint"};
@@ -18,53 +23,88 @@ static void warn_if_unlike(const results *old, const results *new) {
     }
 }
 
+static void print_change(const record *before, const record *after, change c) {
+    g_autofree char *host = isnan(c.host) ? g_strdup("-") : g_strdup_printf("%.2f", c.host);
+    g_autofree char *range = g_strdup_printf("%.2f-%.2f", c.time.low, c.time.high);
+    printf("%9.3f %9.3f %8.2f %13s  %-7s %5s %5.2f  %s\n", before->ns_per_key.value,
+           after->ns_per_key.value, c.time.value, range, verdicts[c.verdict], host, c.code.value,
+           point_name(&after->at));
+}
+
+static totals compare_points(const results *old, const results *new, double allowed) {
+    g_autoptr(GHashTable) earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < old->count; i++) {
+        g_hash_table_insert(earlier, g_strdup(point_name(&old->records[i].at)), &old->records[i]);
+    }
+    totals t = {0};
+    for (const record *after = new->records; after < new->records + new->count; after++) {
+        const record *before = g_hash_table_lookup(earlier, point_name(&after->at));
+        if (!before) {
+            continue;
+        }
+        if (t.matched++ == 0) {
+            printf("%9s %9s %8s %13s  %-7s %5s %5s  %s\n", "old ns", "new ns", "new/old",
+                   "interval", "verdict", "host", "code", "point");
+        }
+        change c = judge_change(before, after, allowed);
+        print_change(before, after, c);
+        t.verdicts[c.verdict]++;
+        t.time_logs += log(c.time.value);
+        t.controlled += isnan(c.host) ? 0 : 1;
+        t.host_logs += isnan(c.host) ? 0 : log(c.host);
+    }
+    return t;
+}
+
+static void print_totals(const results *old, const results *new, totals t) {
+    printf("\n%zu points matched, of %zu old and %zu new; geometric mean of new/old %.3f",
+           t.matched, old->count, new->count, exp(t.time_logs / (double)t.matched));
+    if (t.controlled) {
+        printf(", and of the host %.3f", exp(t.host_logs / (double)t.controlled));
+    }
+    putchar('\n');
+    fflush(stdout);
+    if (t.controlled < t.matched) {
+        note("%zu of the points lack a control in one run, so a slower host looks like slower code",
+             t.matched - t.controlled);
+    }
+    if (t.matched < old->count) {
+        note("%zu of the old points are not in %s, and were not judged", old->count - t.matched,
+             new->path);
+    }
+    if (t.verdicts[CHANGE_UNSURE]) {
+        note(
+            "%zu of the points may have slowed too much, but their timings were disturbed; measure "
+            "them again",
+            t.verdicts[CHANGE_UNSURE]);
+    }
+}
+
 static int compare_runs(const arguments *args, const results *runs, size_t count) {
-    (void)count;
     const results *old = &runs[0], *new = &runs[1];
-    double allowed = INFINITY, log_sum = 0;
+    double allowed = INFINITY;
     if (!quantity_option(args, "fail-above", UNIT_FRACTION, 0, 1000, &allowed)) {
         return EXIT_USAGE;
     }
+    for (size_t i = 0; option(args, "fail-above") && i < count; i++) {
+        if (is_cut_short(&runs[i])) {
+            complain("--fail-above cannot judge %s, which was cut short", runs[i].path);
+            return EXIT_FAILED;
+        }
+    }
     warn_if_unlike(old, new);
-    json_t *positions = json_object();
-    for (size_t i = 0; i < old->count; i++) {
-        json_object_set_new(positions, point_name(&old->records[i].at),
-                            json_integer((json_int_t)i));
-    }
-    size_t matched = 0, slowdowns = 0;
-    for (const record *after = new->records; after < new->records + new->count; after++) {
-        const json_t *position = json_object_get(positions, point_name(&after->at));
-        if (!position) {
-            continue;
-        }
-        if (matched++ == 0) {
-            printf("%9s %9s %8s %13s  %-7s %s\n", "old ns", "new ns", "new/old", "interval",
-                   "verdict", "point");
-        }
-        const record *before = &old->records[json_integer_value(position)];
-        interval ratio = ratio_interval(after->ns_per_key, before->ns_per_key);
-        bool fails = is_real_slowdown(ratio, allowed);
-        const char *verdict = fails            ? "FAIL"
-                              : ratio.low > 1  ? "slower"
-                              : ratio.high < 1 ? "faster"
-                                               : "same";
-        printf("%9.3f %9.3f %8.2f %13s  %-7s %s\n", before->ns_per_key.value,
-               after->ns_per_key.value, ratio.value, text("%.2f-%.2f", ratio.low, ratio.high),
-               verdict, point_name(&after->at));
-        slowdowns += fails;
-        log_sum += log(ratio.value);
-    }
-    json_decref(positions);
-    if (matched == 0) {
+    totals t = compare_points(old, new, allowed);
+    if (t.matched == 0) {
         complain("%s and %s have no point in common", old->path, new->path);
         return EXIT_FAILED;
     }
-    printf("\n%zu points matched, of %zu old and %zu new; geometric mean of new/old %.3f\n",
-           matched, old->count, new->count, exp(log_sum / (double)matched));
-    if (slowdowns) {
-        complain("%zu of the points slowed by more than %s", slowdowns, format_percent(allowed));
+    print_totals(old, new, t);
+    if (t.verdicts[CHANGE_FAILS]) {
+        complain("%zu of the points slowed by more than %s", t.verdicts[CHANGE_FAILS],
+                 as_percent(allowed).text);
+        return EXIT_FAILED;
     }
-    return slowdowns ? EXIT_FAILED : EXIT_OK;
+    return EXIT_OK;
 }
 
 static int run(const arguments *args) {
@@ -79,7 +119,8 @@ const command compare_command = {
     .fewest_files = 2,
     .most_files = 2,
     .options =
-        (const option_spec[]){
-            {"fail-above", "SHARE", "exit 1 if a point slowed by more, and beyond its noise"}, {0}},
+        (const option_spec[]){{"fail-above", "SHARE",
+                               "exit 1 if a point slowed by more, beyond its noise and the host's"},
+                              {0}},
     .run = run,
 };

@@ -1,29 +1,61 @@
 #include "journal.h"
+#include "base/input.h"
+#include "base/save.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DEFAULT_STEM "blockbloom-results"
+static volatile sig_atomic_t has_saved;
 
 static void explain_interrupt(int signal_number) {
-    static const char message[] =
-        "\ninterrupted; finished points are saved, and the same command with --resume goes on\n";
-    ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    const char *message =
+        has_saved ? "\ninterrupted; finished points are saved, and the same command with --resume "
+                    "goes on\n"
+                  : "\ninterrupted before there was anything to save; the old file is as it was\n";
+    ssize_t written = write(STDERR_FILENO, message, strlen(message));
     (void)written;
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
-/* The first unused default name, or to resume or overwrite, the last used one. */
-static const char *default_path(journal_mode mode) {
-    const char *last = DEFAULT_STEM ".json", *next = last;
-    for (unsigned number = 2; access(next, F_OK) == 0; number++) {
-        last = next;
-        next = text(DEFAULT_STEM "-%u.json", number);
+static char *default_path(unsigned number) {
+    return g_strdup_printf(number > 1 ? "blockbloom-results-%u.json" : "blockbloom-results.json",
+                           number);
+}
+
+/* Creating the file is the test of whether its name is free, so two runs cannot both pass it. */
+static bool hold_first_free_name(journal *j) {
+    for (unsigned number = 1; j->hold < 0; number++) {
+        g_free(j->path);
+        j->path = default_path(number);
+        j->hold = hold_file(j->path, true);
+        if (j->hold < 0 && errno != EEXIST && errno != EWOULDBLOCK) {
+            return fail("cannot write %s: %s", j->path, strerror(errno));
+        }
     }
-    return mode == JOURNAL_NEW ? next : last;
+    return true;
+}
+
+static char *last_used_name(void) {
+    for (unsigned number = 1;; number++) {
+        g_autofree char *next = default_path(number + 1);
+        if (access(next, F_OK) != 0) {
+            return default_path(number);
+        }
+    }
+}
+
+static bool hold_name(journal *j) {
+    if (!check_can_save(j->path)) {
+        return false;
+    }
+    j->hold = hold_file(j->path, false);
+    return j->hold >= 0 ||
+           fail("cannot write %s: %s", j->path,
+                errno == EWOULDBLOCK ? "another run is writing it" : strerror(errno));
 }
 
 static bool same_context(const results *plan, const results *saved, const char *const *keys,
@@ -44,10 +76,10 @@ static bool continues(const results *plan, const results *saved) {
     static const char *const build[] = {"commit", "compiler", NULL};
     static const char *const sweep[] = {"seed", "repetitions", "keys_fingerprint",
                                         "sweep_fingerprint", NULL};
+    g_autofree char *other = g_strdup_printf("another sweep, '%s'", context_text(saved, "command"));
     if (!same_context(plan, saved, machine, "another machine") ||
         !same_context(plan, saved, build, "another build") ||
-        !same_context(plan, saved, sweep,
-                      text("another sweep, '%s'", context_text(saved, "command")))) {
+        !same_context(plan, saved, sweep, other)) {
         return false;
     }
     for (size_t i = 0; i < saved->count; i++) {
@@ -59,28 +91,62 @@ static bool continues(const results *plan, const results *saved) {
     return true;
 }
 
-bool journal_open(const char *path, journal_mode mode, const results *plan, results *saved) {
-    path = path ? path : default_path(mode);
+static bool open_file(journal *j, journal_mode mode, const results *plan) {
     struct stat info;
-    bool exists = stat(path, &info) == 0;
-    if (exists && !S_ISREG(info.st_mode)) {
-        return fail("cannot write %s: it is not a regular file", path);
+    if (fstat(j->hold, &info) != 0 || info.st_size == 0) {
+        if (mode == JOURNAL_RESUME) {
+            note("%s has nothing to resume, so the run starts from the beginning", j->path);
+        }
+        return journal_save(j);
     }
-    bool has_results = exists && info.st_size > 0;
-    if (has_results && mode == JOURNAL_NEW) {
+    if (mode == JOURNAL_NEW) {
         return fail("%s exists; use --resume to finish it, --force to replace it, or another --out",
-                    path);
+                    j->path);
     }
-    if (has_results && mode == JOURNAL_RESUME) {
-        if (!results_read(path, saved) || !continues(plan, saved)) {
+    if (mode == JOURNAL_RESUME) {
+        results_free(&j->saved);
+        if (!results_read(j->path, &j->saved) || !continues(plan, &j->saved)) {
             return false;
         }
-        note("resuming %s after %zu of %zu points", path, saved->count, plan->count);
-    } else {
-        *saved = (results){.path = path, .context = json_incref(plan->context)};
+        note("resuming %s after %zu of %zu points", j->path, j->saved.count, plan->count);
+        has_saved = true;
+    }
+    return true;
+}
+
+bool journal_open(const char *path, journal_mode mode, const results *plan, journal *j) {
+    *j = (journal){.saved = {.context = json_incref(plan->context)}, .hold = -1};
+    if (is_standard_stream(path)) {
+        return true;
+    }
+    j->path = path ? g_strdup(path) : mode == JOURNAL_NEW ? NULL : last_used_name();
+    if (!(j->path ? hold_name(j) : hold_first_free_name(j))) {
+        return false;
+    }
+    j->saved.path = j->path;
+    if (!open_file(j, mode, plan)) {
+        return false;
     }
     if (signal(SIGINT, explain_interrupt) == SIG_IGN) {
         signal(SIGINT, SIG_IGN);
     }
-    return results_save(saved);
+    return true;
+}
+
+bool journal_save(journal *j) {
+    if (!j->path) {
+        return true;
+    }
+    g_autofree char *json = results_to_json(&j->saved);
+    bool saved = save_held_file(j->path, json, strlen(json), &j->hold);
+    has_saved = has_saved || saved;
+    return saved;
+}
+
+void journal_close(journal *j) {
+    if (j->hold >= 0) {
+        close(j->hold);
+    }
+    results_free(&j->saved);
+    g_free(j->path);
 }

@@ -6,8 +6,17 @@
 
 typedef enum { JOURNAL_NEW, JOURNAL_OVERWRITE, JOURNAL_RESUME } journal_mode;
 
-/* `plan` has the run's context and points. On success, `saved` holds the records that an earlier
- * attempt finished, which are the plan's first. With no `path`, takes a free default name. */
-bool journal_open(const char *path, journal_mode mode, const results *plan, results *saved);
+typedef struct {
+    results saved;
+    char *path; /* NULL if the results go to standard output alone */
+    int hold;
+} journal;
+
+/* `plan` has the run's context and points. On success, j->saved holds the records that an earlier
+ * attempt finished, which are the plan's first. With no `path`, takes a free default name. An old
+ * file stays as it is until journal_save. Close the journal even after a failure. */
+bool journal_open(const char *path, journal_mode mode, const results *plan, journal *j);
+bool journal_save(journal *j);
+void journal_close(journal *j);
 
 #endif

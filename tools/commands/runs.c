@@ -1,10 +1,8 @@
 #include "runs.h"
 
-#include <stdlib.h>
-
 int with_runs(const arguments *args, int (*use)(const arguments *, const results *, size_t count)) {
     size_t count = (size_t)args->file_count, read = 0;
-    results *runs = allocate(count, sizeof *runs);
+    g_autofree results *runs = g_new0(results, count);
     while (read < count && results_read_measured(args->files[read], &runs[read])) {
         read++;
     }
@@ -12,6 +10,5 @@ int with_runs(const arguments *args, int (*use)(const arguments *, const results
     for (size_t i = 0; i < read; i++) {
         results_free(&runs[i]);
     }
-    free(runs);
     return status;
 }

@@ -1,0 +1,38 @@
+#include "check.h"
+#include "ranking/change.h"
+
+static record timed(double ns, double noise, double control, const char *unstable) {
+    record r = usual_record();
+    r.ns_per_key = (interval){ns, ns * (1 - noise), ns * (1 + noise)};
+    r.control_ns = (interval){control, control * 0.99, control * 1.01};
+    r.unstable = unstable;
+    return r;
+}
+
+TEST(the_control_tells_slower_code_from_a_slower_host) {
+    const struct {
+        double ns, noise, control;
+        const char *unstable;
+        change_verdict verdict;
+    } cases[] = {
+        {10, 0.01, 1, "", CHANGE_NONE},       {8, 0.01, 1, "", CHANGE_FASTER},
+        {10.7, 0.01, 1, "", CHANGE_SLOWER},   {12, 0.01, 1, "", CHANGE_FAILS},
+        {15, 0.01, 1.5, "", CHANGE_HOST},     {18, 0.01, 1.5, "", CHANGE_FAILS},
+        {12, 0.01, NAN, "", CHANGE_FAILS},    {12, 0.3, 1, "", CHANGE_NONE},
+        {12, 0.1, 1, "noise", CHANGE_UNSURE}, {30, 0.1, 1, "noise", CHANGE_FAILS},
+    };
+    const record before = timed(10, 0.01, 1, "");
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        record after = timed(cases[i].ns, cases[i].noise, cases[i].control, cases[i].unstable);
+        change_verdict verdict = judge_change(&before, &after, 0.1).verdict;
+        if (verdict != cases[i].verdict) {
+            fail_with("case %zu: verdict %d, expected %d", i, verdict, cases[i].verdict);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_control_tells_slower_code_from_a_slower_host)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

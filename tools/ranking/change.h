@@ -1,0 +1,27 @@
+/* How one point's time changed between two runs, and whether the code or the host did it. */
+#ifndef TOOLS_CHANGE_H
+#define TOOLS_CHANGE_H
+
+#include "records/record.h"
+
+typedef enum {
+    CHANGE_NONE,
+    CHANGE_FASTER,
+    CHANGE_SLOWER,
+    CHANGE_HOST,   /* slower, but so is the control */
+    CHANGE_UNSURE, /* slower than is allowed, but a run doubts its own figure */
+    CHANGE_FAILS
+} change_verdict;
+
+/* Each is new over old. */
+typedef struct {
+    interval time;
+    double host;   /* the control's time; NaN unless both runs have one */
+    interval code; /* the time, less what the host explains */
+    change_verdict verdict;
+} change;
+
+/* `allowed` is the share by which the code may slow. */
+change judge_change(const record *before, const record *after, double allowed);
+
+#endif
