@@ -2,25 +2,45 @@
 #ifndef BB_MODEL_H
 #define BB_MODEL_H
 
-#include "layout.h"
+#include "filter.h"
 
 /* A filter without its bits. */
 typedef struct {
-    const bb_layout_spec *layout;
-    const struct bb_hash_spec *hash;
+    bb_layout layout;
+    const bb_layout_spec *spec;
     unsigned k;
     uint64_t size;
 } bb_design;
 
 typedef struct bb_model {
-    /* The expected rate under ideal hashing, never below the true one. */
+    /* The expected rate under ideal hashing. */
     double (*rate)(const bb_design *, uint64_t keys);
-    bb_stats (*estimate)(const bb_filter *);
+    /* Roughly the k with the lowest rate, where the search for it starts. */
+    double (*likely_k)(const bb_design *, uint64_t keys);
+    /* The number of keys that are expected to set this share of the bits. */
+    double (*keys_at_fill)(const bb_design *, double fill);
+    /* bb_estimate of the bits that the reader gives. */
+    bb_stats (*estimate)(const bb_design *, bb_reader *);
 } bb_model;
 
-/* A key takes one block, and draws bits in it as the layout's geometry says. */
+/* A key takes one block, and draws bits in it as the layout's geometry says: any number of bits
+ * in one sector, or one bit in each of several. */
 extern const bb_model bb_model_blocks;
 /* Each of a key's k bits lies anywhere in the array. */
 extern const bb_model bb_model_classic;
+/* One bit in each 32-bit word of 32 bytes that start anywhere. */
+extern const bb_model bb_model_window;
+
+#define MODEL(spec)                                                           \
+    ((spec)->scattered                                    ? &bb_model_classic \
+     : (spec)->block_bytes == 32 && !(spec)->parquet_hash ? &bb_model_window  \
+                                                          : &bb_model_blocks)
+
+bb_design bb_design_of(const bb_filter *filter);
+
+/* ---- For the models ---- */
+
+/* A probe also passes when it shares all that the layout uses of its hash with some key. */
+double bb_with_collisions(double rate, double keys, double chance_a_key);
 
 #endif

@@ -1,5 +1,5 @@
 /* Turns a request into a layout, a k and a size, by searching the model. */
-#include "layout.h"
+#include "search.h"
 
 #include <math.h>
 
@@ -7,14 +7,12 @@
 #define AUTOMATIC_MEMORY_ALLOWANCE 1.25
 enum { ARROW_MIN_BYTES = 32, DEFAULT_K = 8 };
 
-static bool takes_k(const bb_options *request, unsigned k) {
-    return (!request->k || request->k == k) &&
-           bb_layout_spec_of(request->layout)->geometry(k).sectors;
+static uint64_t round_up(uint64_t value, uint64_t unit) {
+    return (value + unit - 1) / unit * unit;
 }
 
 static uint64_t round_size(const bb_options *request, uint64_t size) {
-    uint64_t block = bb_layout_spec_of(request->layout)->block_bytes;
-    uint64_t rounded = (size + block - 1) / block * block;
+    uint64_t rounded = round_up(size, bb_layout_spec_of(request->layout)->block_bytes);
     if (!request->arrow_sizes) {
         return rounded;
     }
@@ -25,117 +23,79 @@ static uint64_t round_size(const bb_options *request, uint64_t size) {
     return power;
 }
 
-/* Finds the k with the lowest rate at plan->size_bytes, starting from plan->k. The rate has one
- * minimum over k, so the walk ends where it stops falling. */
-static void settle_k(const bb_options *request, bb_plan *plan) {
-    unsigned start = plan->k;
-    plan->fpr = bb_predict_fpr(plan->layout, start, plan->size_bytes, request->capacity);
-    for (int step = -1; step <= 1 && plan->k == start; step += 2) {
-        for (int k = (int)start + step; k >= 1 && k <= BB_MAX_K; k += step) {
-            if (!takes_k(request, (unsigned)k)) {
-                continue;
-            }
-            double rate =
-                bb_predict_fpr(plan->layout, (unsigned)k, plan->size_bytes, request->capacity);
-            if (!(rate < plan->fpr || (step < 0 && rate == plan->fpr))) {
-                break;
-            }
-            plan->k = (unsigned)k;
-            plan->fpr = rate;
-        }
-    }
+/* A Parquet file gives its filter's size as a signed 32-bit number. */
+static uint64_t most_bytes(const bb_layout_spec *spec) {
+    return spec->parquet_hash ? INT32_MAX / spec->block_bytes * spec->block_bytes
+                              : BB_MAX_SIZE_BYTES;
 }
 
-/* The allowed k nearest to the default, or 0. */
-static unsigned first_k(const bb_options *request) {
-    for (unsigned i = 0; i < BB_MAX_K; i++) {
-        unsigned k = (DEFAULT_K - 1 + i) % BB_MAX_K + 1;
-        if (takes_k(request, k)) {
-            return k;
-        }
+static bb_status size_for_rate(bb_search *search, double fpr) {
+    double keys = (double)search->keys, limit = (double)most_bytes(search->design.spec);
+    double most = fmin(keys * BB_MAX_BITS_PER_KEY / 8, limit);
+    if (bb_search_size(search, fpr, most)) {
+        return BB_OK;
     }
-    return 0;
+    bool limited_by_size = most == limit && fpr > keys / 0x1p64;
+    return limited_by_size || -keys * log2(fpr) / 8 > limit ? BB_ERROR_TOO_LARGE
+                                                            : BB_ERROR_UNREACHABLE;
 }
 
-/* Shrinks a plan that meets the rate to the fewest blocks that still do at its k. */
-static void shrink(const bb_options *request, bb_plan *plan) {
-    uint64_t block = bb_layout_spec_of(plan->layout)->block_bytes;
-    uint64_t too_few = 0, enough = plan->size_bytes / block;
-    while (enough - too_few > 1) {
-        uint64_t middle = too_few + (enough - too_few) / 2;
-        double rate = bb_predict_fpr(plan->layout, plan->k, middle * block, request->capacity);
-        *(rate <= request->fpr ? &enough : &too_few) = middle;
-    }
-    plan->size_bytes = enough * block;
-}
-
-static bb_status size_for_rate(const bb_options *request, bb_plan *plan) {
-    const bb_layout_spec *spec = bb_layout_spec_of(plan->layout);
-    double keys = (double)request->capacity;
-    uint64_t limit =
-        spec->parquet_hash ? (uint64_t)INT32_MAX * spec->block_bytes : BB_MAX_SIZE_BYTES;
-    double most = fmin(keys * BB_MAX_BITS_PER_KEY / 8, (double)limit);
-    /* No Bloom filter is smaller than log2(1 / rate) bits a key. */
-    double size = fmin(-keys * log2(request->fpr) / 8, most);
-    for (;;) {
-        plan->size_bytes = (uint64_t)ceil(size / spec->block_bytes) * spec->block_bytes;
-        settle_k(request, plan);
-        if (plan->fpr <= request->fpr) {
-            break;
-        }
-        if (size >= most) {
-            bool limited_by_size = most == (double)limit && request->fpr > keys / 0x1p64;
-            return limited_by_size || -keys * log2(request->fpr) / 8 > (double)limit
-                       ? BB_ERROR_TOO_LARGE
-                       : BB_ERROR_UNREACHABLE;
-        }
-        size = fmin(1.6 * size, most);
-    }
-    for (unsigned k = 0; k != plan->k;) {
-        k = plan->k;
-        shrink(request, plan);
-        plan->size_bytes = round_size(request, plan->size_bytes);
-        settle_k(request, plan);
-    }
-    return BB_OK;
+static bb_search start_search(const bb_options *request, bb_layout layout) {
+    return (bb_search){
+        .design = {layout, bb_layout_spec_of(layout), request->k ? request->k : DEFAULT_K, 0},
+        .k_is_fixed = request->k != 0,
+        .keys = request->capacity};
 }
 
 static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
-    *plan = (bb_plan){.layout = request->layout, .k = first_k(request)};
-    if (plan->k == 0) {
-        return BB_ERROR_K;
+    bb_search search = start_search(request, request->layout);
+    const bb_layout_spec *spec = search.design.spec;
+    bb_design *design = &search.design;
+    bb_status status = bb_check_shape(design->layout, design->k, spec->block_bytes);
+    if (status == BB_OK && spec->parquet_hash && request->seed) {
+        status = BB_ERROR_SEED;
     }
-    if (bb_layout_spec_of(request->layout)->parquet_hash && request->seed) {
-        return BB_ERROR_SEED;
+    if (status == BB_OK && !request->size_bytes) {
+        status = size_for_rate(&search, request->fpr);
     }
-    bb_status status;
-    if (request->size_bytes) {
-        plan->size_bytes = round_size(request, request->size_bytes);
-        status = bb_check_shape(plan->layout, plan->k, plan->size_bytes);
-        if (status == BB_OK && request->capacity) {
-            settle_k(request, plan);
-            status = request->fpr > 0 && plan->fpr > request->fpr ? BB_ERROR_UNREACHABLE : BB_OK;
+    if (status != BB_OK) {
+        return status;
+    }
+    uint64_t size = round_size(request, request->size_bytes ? request->size_bytes : design->size);
+    if (request->arrow_sizes && size > ARROW_MAX_BYTES) {
+        return BB_ERROR_ARROW_SIZE;
+    }
+    if (size > most_bytes(spec)) {
+        return BB_ERROR_TOO_LARGE;
+    }
+    if (size != design->size) {
+        design->size = size;
+        if (request->capacity) {
+            bb_settle_k(&search);
         }
-    } else {
-        status = size_for_rate(request, plan);
     }
-    bool too_large_for_arrow = request->arrow_sizes && plan->size_bytes > ARROW_MAX_BYTES;
-    return status == BB_OK && too_large_for_arrow ? BB_ERROR_ARROW_SIZE : status;
+    *plan = (bb_plan){design->layout, design->k, design->size, search.rate};
+    return request->fpr > 0 && search.rate > request->fpr ? BB_ERROR_UNREACHABLE : BB_OK;
 }
 
-/* Whether classic would need nearly as much memory for what the plan is asked to deliver. */
+/* Whether classic, held to the request's k if it has one, beats this rate in 1 / 1.25 of the size.
+ */
+static bool classic_beats(const bb_options *request, uint64_t size, double rate) {
+    bb_search rival = start_search(request, BB_LAYOUT_CLASSIC);
+    rival.design.size = round_up((uint64_t)((double)size / AUTOMATIC_MEMORY_ALLOWANCE),
+                                 rival.design.spec->block_bytes);
+    return bb_search_beats(&rival, rate);
+}
+
+/* Whether the plan needs at most 1.25 times the memory of classic. */
 static bool is_thrifty(const bb_options *request, const bb_plan *plan) {
-    if (request->capacity == 0 || plan->size_bytes <= BB_LINE_BYTES) {
+    if (request->capacity == 0 || plan->size_bytes <= BB_LINE_BYTES ||
+        plan->layout == BB_LAYOUT_CLASSIC) {
         return true;
     }
-    bb_options classic = {.capacity = request->capacity,
-                          .size_bytes =
-                              (uint64_t)((double)plan->size_bytes / AUTOMATIC_MEMORY_ALLOWANCE),
-                          .layout = BB_LAYOUT_CLASSIC};
-    bb_plan rival;
-    bool sized_by_rate = !request->size_bytes && !request->arrow_sizes;
-    return plan_layout(&classic, &rival) != BB_OK ||
-           rival.fpr >= (sized_by_rate ? request->fpr : plan->fpr);
+    /* A size that was given buys a better rate than the one asked for. */
+    return !classic_beats(request, plan->size_bytes,
+                          request->size_bytes ? plan->fpr : request->fpr);
 }
 
 static bb_status plan_automatic(const bb_options *request, bb_plan *plan) {
@@ -167,7 +127,7 @@ bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
     if (options->layout != BB_LAYOUT_AUTO && !bb_layout_spec_of(options->layout)) {
         return BB_ERROR_LAYOUT;
     }
-    if (!options->size_bytes && !options->capacity) {
+    if (!options->size_bytes && !options->capacity && options->fpr == 0) {
         return BB_ERROR_NO_SIZE;
     }
     if (!(options->fpr >= 0 && options->fpr < 1) || (options->fpr == 0 && !options->size_bytes)) {
@@ -177,7 +137,12 @@ bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
         return BB_ERROR_TOO_LARGE;
     }
     bb_options request = *options;
-    if (request.fpr > 0 && !request.capacity) {
+    if (request.arrow_sizes && request.layout == BB_LAYOUT_AUTO) {
+        request.layout = BB_LAYOUT_PARQUET;
+    }
+    if (!request.capacity && !request.size_bytes) {
+        request.size_bytes = 1; /* no keys: one block meets any rate */
+    } else if (request.fpr > 0 && !request.capacity) {
         /* A rate alone settles the layout and k, which hardly depend on the number of keys. */
         bb_options typical = {
             .capacity = 1000000, .fpr = request.fpr, .layout = request.layout, .k = request.k};

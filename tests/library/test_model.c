@@ -1,5 +1,6 @@
 /* The false-positive model against values worked out independently for ideal hashing. */
 #include "check.h"
+#include "random.h"
 
 enum { LAYOUTS = 5, KEYS = 64000000 };
 
@@ -54,6 +55,37 @@ TEST(the_rate_rises_with_the_load_from_zero_to_one) {
     }
 }
 
+/* Classic's addressing with a 25-bit word, where every word can be tried as a probe. */
+static double passes_per_key_with_a_narrow_word(void) {
+    enum { WORD_BITS = 25, MEMBERS = 2000, K = 35, BITS = 101000, MULTIPLIER = 0x1d765dd };
+    static bool set[BITS];
+    const uint64_t words = UINT64_C(1) << WORD_BITS;
+    uint64_t state = 0, passed = 0;
+    for (int key = 0; key < MEMBERS; key++) {
+        uint64_t word = next_random(&state);
+        for (int i = 0; i < K; i++) {
+            word = word * MULTIPLIER % words;
+            set[word * BITS >> WORD_BITS] = true;
+        }
+    }
+    for (uint64_t probe = 0; probe < words; probe++) {
+        int found = 0;
+        for (uint64_t word = probe; found < K && set[word * BITS >> WORD_BITS]; found++) {
+            word = word * MULTIPLIER % words;
+        }
+        passed += found == K;
+    }
+    return (double)passed / MEMBERS;
+}
+
+TEST(a_half_full_classic_filter_has_three_times_the_floor_of_its_hash) {
+    const uint64_t keys = 1000000000;
+    double per_key = passes_per_key_with_a_narrow_word();
+    assert_near(per_key, 3, 0.05);
+    assert_near(bb_predict_fpr(BB_LAYOUT_CLASSIC, 64, keys * 1154 / 100, keys),
+                per_key * (double)keys / 0x1p64, 0.05);
+}
+
 TEST(an_impossible_filter_has_no_rate) {
     assert_true(isnan(bb_predict_fpr(BB_LAYOUT_SECTORIZED, 5, 4096, 100)));
     assert_true(isnan(bb_predict_fpr(BB_LAYOUT_BLOCKED, 8, 100, 100)));
@@ -65,6 +97,7 @@ int main(void) {
         cmocka_unit_test(rates_and_best_k_match_the_reference),
         cmocka_unit_test(parquet_sizes_match_its_specification),
         cmocka_unit_test(the_rate_rises_with_the_load_from_zero_to_one),
+        cmocka_unit_test(a_half_full_classic_filter_has_three_times_the_floor_of_its_hash),
         cmocka_unit_test(an_impossible_filter_has_no_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -73,8 +73,11 @@ TEST(any_request_is_met_by_the_fewest_blocks) {
                               .layout = (bb_layout)(i % 6)};
         check_mean_rate(options, 50);
         bb_plan plan = plan_of(options);
-        assert_false(bb_predict_fpr(plan.layout, plan.k, plan.size_bytes - 64, options.capacity) <=
-                     options.fpr);
+        uint64_t block = plan_of((bb_options){.size_bytes = 1, .layout = plan.layout}).size_bytes;
+        if (plan.size_bytes > block) {
+            assert_true(bb_predict_fpr(plan.layout, plan.k, plan.size_bytes - block,
+                                       options.capacity) > options.fpr);
+        }
     }
 }
 
@@ -100,7 +103,7 @@ TEST(nonsense_is_refused) {
         bb_options options;
         bb_status status;
     } cases[] = {
-        {{.fpr = 0.01}, BB_ERROR_NO_SIZE},
+        {{.k = 8}, BB_ERROR_NO_SIZE},
         {{.size_bytes = 64, .k = 65}, BB_ERROR_K},
         {{.size_bytes = 64, .layout = BB_LAYOUT_SECTORIZED, .k = 7}, BB_ERROR_K},
         {{.size_bytes = 64, .layout = BB_LAYOUT_PARQUET, .k = 4}, BB_ERROR_K},
@@ -133,9 +136,66 @@ TEST(the_default_layout_is_the_fastest_thrifty_one) {
                      BB_LAYOUT_CLASSIC);
 }
 
+TEST(a_given_k_is_compared_with_classic_at_that_k) {
+    bb_plan plan = plan_of((bb_options){.capacity = 1000000, .fpr = 1e-3, .k = 4});
+    assert_true(plan.layout == BB_LAYOUT_SECTORIZED && plan.k == 4);
+    plan = plan_of((bb_options){.capacity = 1000000, .fpr = 1e-3, .k = 3});
+    assert_true(plan.layout == BB_LAYOUT_BLOCKED && plan.k == 3);
+}
+
+TEST(no_keys_get_the_smallest_filter) {
+    for (bb_layout layout = 0; layout == 0 || bb_layout_name(layout); layout++) {
+        bb_plan plan = plan_of((bb_options){.fpr = 1e-30, .layout = layout});
+        assert_int_equal(plan.size_bytes,
+                         plan_of((bb_options){.size_bytes = 1, .layout = layout}).size_bytes);
+        assert_true(plan.size_bytes <= 64 && plan.fpr == 0);
+    }
+}
+
+TEST(parquet_sizes_fit_in_a_file) {
+    const uint64_t largest = (UINT64_C(1) << 31) - 32;
+    bb_options options = {.size_bytes = largest, .layout = BB_LAYOUT_PARQUET};
+    assert_int_equal(plan_of(options).size_bytes, largest);
+    options.size_bytes++;
+    assert_status(refusal(options), BB_ERROR_TOO_LARGE);
+    options = (bb_options){.capacity = 2000000000, .fpr = 0.01, .layout = BB_LAYOUT_PARQUET};
+    assert_status(refusal(options), BB_ERROR_TOO_LARGE);
+}
+
+/* Filters that were planned apart must merge, so plans stay as release 0.1 made them. */
+TEST(plans_stay_the_same) {
+    static const struct {
+        uint64_t capacity;
+        double fpr;
+        bb_layout asked, layout;
+        unsigned k;
+        uint64_t size_bytes;
+    } plans[] = {
+        {100, 0.001, BB_LAYOUT_AUTO, BB_LAYOUT_CLASSIC, 10, 184},
+        {1000000, 0.01, BB_LAYOUT_AUTO, BB_LAYOUT_SECTORIZED, 8, 1262464},
+        {1000000, 0.5, BB_LAYOUT_AUTO, BB_LAYOUT_BLOCKED, 1, 180352},
+        {50000, 1e-06, BB_LAYOUT_AUTO, BB_LAYOUT_CLASSIC, 20, 179728},
+        {1000000, 1e-08, BB_LAYOUT_AUTO, BB_LAYOUT_CLASSIC, 27, 4792904},
+        {1, 1e-09, BB_LAYOUT_CLASSIC, BB_LAYOUT_CLASSIC, 34, 8},
+        {14, 3e-08, BB_LAYOUT_CLASSIC, BB_LAYOUT_CLASSIC, 28, 72},
+        {100, 0.001, BB_LAYOUT_CLASSIC, BB_LAYOUT_CLASSIC, 10, 184},
+        {3, 1e-15, BB_LAYOUT_BLOCKED, BB_LAYOUT_BLOCKED, 64, 64},
+        {100000000, 0.9, BB_LAYOUT_BLOCKED, BB_LAYOUT_BLOCKED, 1, 5428736},
+        {1000000000, 0.01, BB_LAYOUT_PARQUET, BB_LAYOUT_PARQUET, 8, 1316231968},
+        {5000, 0.001, BB_LAYOUT_REGISTER, BB_LAYOUT_REGISTER, 7, 15000},
+    };
+    for (size_t i = 0; i < LENGTH(plans); i++) {
+        bb_plan plan = plan_of((bb_options){
+            .capacity = plans[i].capacity, .fpr = plans[i].fpr, .layout = plans[i].asked});
+        assert_int_equal(plan.layout, plans[i].layout);
+        assert_int_equal(plan.k, plans[i].k);
+        assert_int_equal(plan.size_bytes, plans[i].size_bytes);
+    }
+}
+
 TEST(arrow_sizes_are_bounded_powers_of_two) {
-    bb_options options = {
-        .capacity = 1000000, .fpr = 0.01, .layout = BB_LAYOUT_PARQUET, .arrow_sizes = true};
+    bb_options options = {.capacity = 1000000, .fpr = 0.01, .arrow_sizes = true};
+    assert_int_equal(plan_of(options).layout, BB_LAYOUT_PARQUET);
     assert_int_equal(plan_of(options).size_bytes, 2 << 20);
     options.capacity = 1;
     assert_int_equal(plan_of(options).size_bytes, 32);
@@ -152,6 +212,10 @@ int main(void) {
         cmocka_unit_test(nonsense_is_refused),
         cmocka_unit_test(a_lax_rate_still_gives_a_filter),
         cmocka_unit_test(the_default_layout_is_the_fastest_thrifty_one),
+        cmocka_unit_test(a_given_k_is_compared_with_classic_at_that_k),
+        cmocka_unit_test(no_keys_get_the_smallest_filter),
+        cmocka_unit_test(parquet_sizes_fit_in_a_file),
+        cmocka_unit_test(plans_stay_the_same),
         cmocka_unit_test(arrow_sizes_are_bounded_powers_of_two),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
