@@ -97,25 +97,62 @@ static void sync_directory(char *path) {
     }
 }
 
+/* The name that a chain of links ends in. Not realpath, since no such file need exist yet. */
+static bool follow_links(const char *path, char target[PATH_MAX]) {
+    enum { MOST_LINKS = 40 };
+    char link[PATH_MAX];
+    size_t kept = 0;
+    for (int links = 0; links <= MOST_LINKS; links++) {
+        if (kept + strlen(path) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return false;
+        }
+        memcpy(target + kept, path, strlen(path) + 1);
+        ssize_t length = readlink(target, link, sizeof link - 1);
+        if (length < 0) {
+            return errno == EINVAL || errno == ENOENT;
+        }
+        link[length] = '\0';
+        path = link;
+        kept = *link == '/' ? 0 : (size_t)directory_length(target);
+    }
+    errno = ELOOP;
+    return false;
+}
+
+/* A rename asks nothing of the old file, and root may write any, so the mode is looked at too. */
+static bool may_replace(const char *path, const struct stat *old) {
+    if (!is_regular(old)) {
+        return false;
+    }
+    errno = EACCES;
+    return (old->st_mode & 0222) && faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0;
+}
+
+/* Only root may give a file away, but anyone in its group may keep that. Another group gets no
+ * rights. Where the file system has no owners or modes, there is nothing to keep. */
+static void keep_access(int file, const struct stat *old) {
+    bool same_group =
+        fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
+    (void)fchmod(file, old->st_mode & (same_group ? 0777 : 0707));
+}
+
 bb_status bb_save(const bb_filter *filter, const char *path) {
     if (!filter || !path) {
         return BB_ERROR_ARGUMENT;
     }
-    /* Replace what a link points to, and keep its permissions. */
-    char resolved[PATH_MAX], temporary[PATH_MAX];
+    char target[PATH_MAX], temporary[PATH_MAX];
     struct stat old;
     bool replacing = stat(path, &old) == 0;
-    if (replacing && !(is_regular(&old) && realpath(path, resolved))) {
+    if (!(replacing ? may_replace(path, &old) : errno == ENOENT) || !follow_links(path, target)) {
         return BB_ERROR_IO;
     }
-    const char *target = replacing ? resolved : path;
-    mode_t mode = replacing ? old.st_mode & 0777 : 0666;
-    int file = create_beside(target, mode, temporary);
+    int file = create_beside(target, replacing ? 0600 : 0666, temporary);
     if (file < 0) {
         return BB_ERROR_IO;
     }
     if (replacing) {
-        (void)fchmod(file, mode);
+        keep_access(file, &old);
     }
     bool whole = write_filter(file, filter) && fsync(file) == 0;
     close_keeping_errno(file);

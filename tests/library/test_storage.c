@@ -175,6 +175,40 @@ TEST(saving_keeps_links_and_permissions) {
     bb_destroy(filter);
 }
 
+TEST(saving_follows_a_link_to_a_file_that_is_not_there_yet) {
+    bb_filter *filter = insert_range(create((bb_options){.size_bytes = 64}), 0, 5);
+    mkdir("links", 0777);
+    unlink("first.bb"), unlink("links/second.bb"), unlink("links/end.bb"), unlink("loop.bb");
+    assert_true(symlink("links/second.bb", "first.bb") == 0 &&
+                symlink("end.bb", "links/second.bb") == 0 && symlink("loop.bb", "loop.bb") == 0);
+    assert_ok(bb_save(filter, "first.bb"));
+    assert_file_holds("links/end.bb", filter);
+    assert_true(bb_save(filter, "loop.bb") == BB_ERROR_IO && errno == ELOOP);
+    bb_destroy(filter);
+}
+
+TEST(saving_refuses_a_read_only_file) {
+    bb_filter *old = insert_range(create((bb_options){.size_bytes = 64}), 0, 5);
+    bb_filter *empty = create((bb_options){.size_bytes = 64});
+    unlink("read-only.bb");
+    assert_ok(bb_save(old, "read-only.bb"));
+    assert_int_equal(chmod("read-only.bb", 0444), 0);
+    assert_true(bb_save(empty, "read-only.bb") == BB_ERROR_IO && errno == EACCES);
+    assert_file_holds("read-only.bb", old);
+    bb_destroy(old), bb_destroy(empty);
+}
+
+TEST(saving_as_root_keeps_the_owner) {
+    if (geteuid() != 0 || chown(write_file("owned.bb", "", 0), 12, 34) != 0) {
+        skip();
+    }
+    bb_filter *filter = create((bb_options){.size_bytes = 64});
+    assert_ok(bb_save(filter, "owned.bb"));
+    struct stat info;
+    assert_true(stat("owned.bb", &info) == 0 && info.st_uid == 12 && info.st_gid == 34);
+    bb_destroy(filter);
+}
+
 TEST(bad_paths_leave_their_cause_in_errno) {
     bb_filter *filter = create((bb_options){.size_bytes = 64}), *loaded;
     assert_true(bb_save(filter, "no/such/folder") == BB_ERROR_IO && errno == ENOENT);
@@ -192,6 +226,9 @@ int main(void) {
         cmocka_unit_test(large_filters_survive_a_file),
         cmocka_unit_test(a_failed_save_leaves_the_old_file_whole),
         cmocka_unit_test(saving_keeps_links_and_permissions),
+        cmocka_unit_test(saving_follows_a_link_to_a_file_that_is_not_there_yet),
+        cmocka_unit_test(saving_refuses_a_read_only_file),
+        cmocka_unit_test(saving_as_root_keeps_the_owner),
         cmocka_unit_test(bad_paths_leave_their_cause_in_errno),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
