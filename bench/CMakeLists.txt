@@ -29,14 +29,15 @@ target_link_libraries(blockbloom_records PUBLIC
   blockbloom blockbloom_dep_csv blockbloom_dep_jansson blockbloom_dep_xxhash PkgConfig::GLIB m)
 
 file(GLOB sources CONFIGURE_DEPENDS harness/*.c harness/*.cpp keys/*.c measure/*.c plan/*.c
-  subjects/*.c subjects/baselines/*.c subjects/rivals/*.c)
+  subjects/*.c)
+list(FILTER sources EXCLUDE REGEX subjects/inline.c$) # cmake/Peers.cmake builds the subjects
 add_library(blockbloom_bench STATIC ${sources})
 add_dependencies(blockbloom_bench blockbloom_commit)
 set_target_properties(blockbloom_bench PROPERTIES CXX_STANDARD 17)
 target_include_directories(blockbloom_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blockbloom_bench
   PUBLIC blockbloom_records blockbloom_dep_hwloc
-  PRIVATE benchmark::benchmark blockbloom_dep_simde)
+  PRIVATE benchmark::benchmark blockbloom_dep_simde ${CMAKE_DL_LIBS})
 
 include(${PROJECT_SOURCE_DIR}/cmake/Peers.cmake)
 list(JOIN peers_found ", " peers_found)

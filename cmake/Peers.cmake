@@ -1,12 +1,15 @@
-# Adds the peers that are installed to blockbloom_bench, and lists them in peers_found.
+# Compiles the files of subjects into blockbloom_bench, some of them several times, and lists those
+# builds in builds.inc for the registry. The peers that are installed go in peers_found.
 option(BLOCKBLOOM_PEERS "Build adapters for the peers that are installed" ON)
 set(peers_found)
+set(builds)
 
 # Inlined code gets the widest vectors of the building machine, as its user would give it.
+set(flags_avx2 -march=x86-64-v3)
 if(BLOCKBLOOM_X86_64)
-  set(default_flags -march=x86-64-v3)
+  set(default_flags ${flags_avx2})
   include(CheckCSourceRuns)
-  if(BLOCKBLOOM_PEERS AND NOT CMAKE_CROSSCOMPILING)
+  if(NOT CMAKE_CROSSCOMPILING)
     check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512vbmi\"); }"
       BLOCKBLOOM_HOST_HAS_AVX512)
   endif()
@@ -15,63 +18,126 @@ if(BLOCKBLOOM_X86_64)
   endif()
 endif()
 set(BLOCKBLOOM_PEER_FLAGS "${default_flags}" CACHE STRING "The CPU flags for subjects that are inlined")
-separate_arguments(peer_flags UNIX_COMMAND "${BLOCKBLOOM_PEER_FLAGS}")
-if(BLOCKBLOOM_PEER_FLAGS MATCHES "x86-64-v4")
-  target_compile_definitions(blockbloom_bench PRIVATE PEERS_NEED_AVX512)
-endif()
-set_source_files_properties(subjects/inline.c PROPERTIES COMPILE_OPTIONS "${peer_flags}")
+separate_arguments(flags_widest UNIX_COMMAND "${BLOCKBLOOM_PEER_FLAGS}")
 
-if(NOT BLOCKBLOOM_PEERS)
-  return()
+# Beside AVX-512 there is a build for AVX2, so that one run can hold every subject to either.
+set(tuned_sets widest)
+execute_process(COMMAND ${CMAKE_C_COMPILER} ${flags_widest} -dM -E -x c /dev/null
+  OUTPUT_VARIABLE macros ERROR_VARIABLE complaint RESULT_VARIABLE failed)
+if(failed)
+  message(FATAL_ERROR "BLOCKBLOOM_PEER_FLAGS: ${complaint}")
+elseif(macros MATCHES __AVX512F__)
+  list(APPEND tuned_sets avx2)
+endif()
+set(all_sets ${tuned_sets})
+if(flags_widest)
+  list(APPEND all_sets plain)
 endif()
 
-find_path(LIBBLOOM_INCLUDE_DIR bloom.h)
-find_library(LIBBLOOM_LIBRARY bloom)
-if(LIBBLOOM_INCLUDE_DIR AND LIBBLOOM_LIBRARY)
-  target_sources(blockbloom_bench PRIVATE subjects/peers/libbloom.c)
-  target_include_directories(blockbloom_bench SYSTEM PRIVATE ${LIBBLOOM_INCLUDE_DIR})
+macro(list_build name has_backends has_compilers)
+  string(APPEND builds "BUILD(${name}, ${has_backends}, ${has_compilers})\n")
+endmacro()
+
+# Compiles a file like the rest of the project, with these further flags.
+function(build_subjects name source)
+  add_library(${name} OBJECT ${source})
+  target_compile_options(${name} PRIVATE ${ARGN})
+  target_compile_definitions(${name} PRIVATE BUILD_NAME=${name})
+  target_link_libraries(${name} PRIVATE blockbloom_records)
+  target_sources(blockbloom_bench PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+# Compiles a file with the given compiler and flags alone.
+function(build_subjects_with compiler name source)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+  add_custom_command(OUTPUT ${object} DEPFILE ${name}.d
+    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${compiler} -O3 -DNDEBUG -fPIC ${ARGN} -DBUILD_NAME=${name}
+            -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_SOURCE_DIR}
+            -MMD -MF ${name}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}
+    DEPENDS ${source} COMMENT "Building ${name}" VERBATIM)
+  target_sources(blockbloom_bench PRIVATE ${object})
+endfunction()
+
+file(GLOB plain_files CONFIGURE_DEPENDS subjects/baselines/*.c)
+file(GLOB tuned_files CONFIGURE_DEPENDS subjects/rivals/*.c subjects/baselines/floor.c)
+list(REMOVE_ITEM plain_files ${tuned_files})
+foreach(source IN LISTS plain_files)
+  get_filename_component(stem ${source} NAME_WE)
+  build_subjects(subjects_${stem} ${source} "-DBUILD_BACKEND=\"plain\"")
+  list_build(subjects_${stem} false false)
+endforeach()
+foreach(source IN LISTS tuned_files)
+  get_filename_component(stem ${source} NAME_WE)
+  foreach(set IN LISTS all_sets)
+    build_subjects(subjects_${stem}_${set} ${source} ${flags_${set}})
+    list_build(subjects_${stem}_${set} true false)
+  endforeach()
+endforeach()
+
+# Each compiler suits some inlined filters far better than the other, so both build them all.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  find_program(PEER_OTHER_C_COMPILER clang)
+elseif(NOT APPLE) # where gcc is another name for clang
+  find_program(PEER_OTHER_C_COMPILER gcc)
+endif()
+foreach(set IN LISTS tuned_sets)
+  build_subjects(subjects_inline_${set} subjects/inline.c ${flags_${set}})
+  list_build(subjects_inline_${set} true true)
+  if(PEER_OTHER_C_COMPILER AND BLOCKBLOOM_PEERS AND NOT CMAKE_CROSSCOMPILING)
+    build_subjects_with(${PEER_OTHER_C_COMPILER} subjects_inline_other_${set} subjects/inline.c
+      -std=c11 ${flags_${set}})
+    list_build(subjects_inline_other_${set} true true)
+  endif()
+endforeach()
+
+if(BLOCKBLOOM_PEERS)
+  find_path(LIBBLOOM_INCLUDE_DIR bloom.h)
+  find_library(LIBBLOOM_LIBRARY bloom)
+  set(BOOST_ROOT "" CACHE PATH "Where Boost 1.90 or later is installed")
+  find_path(BOOST_BLOOM_INCLUDE_DIR boost/bloom.hpp HINTS ${BOOST_ROOT} PATH_SUFFIXES include)
+endif()
+
+if(BLOCKBLOOM_PEERS AND LIBBLOOM_INCLUDE_DIR AND LIBBLOOM_LIBRARY)
+  build_subjects(subjects_libbloom subjects/peers/libbloom.c "-DBUILD_BACKEND=\"system\"")
+  list_build(subjects_libbloom false false)
+  target_include_directories(subjects_libbloom SYSTEM PRIVATE ${LIBBLOOM_INCLUDE_DIR})
   target_link_libraries(blockbloom_bench PRIVATE ${LIBBLOOM_LIBRARY})
-  target_compile_definitions(blockbloom_bench PRIVATE HAVE_LIBBLOOM)
   list(APPEND peers_found libbloom)
 endif()
 
-set(BOOST_ROOT "" CACHE PATH "Where Boost 1.90 or later is installed")
-find_path(BOOST_BLOOM_INCLUDE_DIR boost/bloom.hpp HINTS ${BOOST_ROOT} PATH_SUFFIXES include)
-if(NOT BOOST_BLOOM_INCLUDE_DIR)
-  return()
+set(boost_compilers)
+if(BLOCKBLOOM_PEERS AND BOOST_BLOOM_INCLUDE_DIR)
+  file(STRINGS ${BOOST_BLOOM_INCLUDE_DIR}/boost/version.hpp boost_version REGEX "define BOOST_VERSION ")
+  string(REGEX MATCH "[0-9]+" boost_version "${boost_version}")
+  math(EXPR boost_minor "${boost_version} / 100 - 1000")
+  if(boost_minor LESS 90)
+    message(STATUS "Boost 1.${boost_minor} has no bulk Bloom operations; 1.90 is needed")
+  else()
+    find_program(PEER_COMPILER_gcc g++)
+    find_program(PEER_COMPILER_clang clang++)
+    set(boost_compilers gcc clang)
+  endif()
+  # As a system folder it gives no warnings, but naming the standard one breaks the C++ headers.
+  if(NOT BOOST_BLOOM_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    set(boost_include -isystem ${BOOST_BLOOM_INCLUDE_DIR})
+  endif()
 endif()
-file(STRINGS ${BOOST_BLOOM_INCLUDE_DIR}/boost/version.hpp boost_version REGEX "define BOOST_VERSION ")
-string(REGEX MATCH "[0-9]+" boost_version "${boost_version}")
-math(EXPR boost_minor "${boost_version} / 100 - 1000")
-if(boost_minor LESS 90)
-  message(STATUS "Boost 1.${boost_minor} has no bulk Bloom operations; 1.90 is needed")
-  return()
-endif()
-
-# As a system folder it gives no warnings, but naming the standard one breaks the C++ headers.
-if(NOT BOOST_BLOOM_INCLUDE_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
-  set(boost_include -isystem ${BOOST_BLOOM_INCLUDE_DIR})
-endif()
-
-# Each compiler suits some of Boost's filters far better than the other, so both build them all.
-find_program(PEER_COMPILER_gcc g++)
-find_program(PEER_COMPILER_clang clang++)
-foreach(compiler gcc clang)
+foreach(compiler IN LISTS boost_compilers)
   if(NOT PEER_COMPILER_${compiler})
     continue()
   endif()
-  add_custom_command(OUTPUT boost_${compiler}.o DEPFILE boost_${compiler}.d
-    COMMAND ${PEER_COMPILER_${compiler}} -std=c++17 -O3 -DNDEBUG -fPIC ${peer_flags}
-            -DPEER_COMPILER=${compiler} -I${PROJECT_SOURCE_DIR}/include -I${CMAKE_CURRENT_SOURCE_DIR}
-            ${boost_include}
-            -MMD -MF boost_${compiler}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/subjects/peers/boost.cpp
-            -o ${CMAKE_CURRENT_BINARY_DIR}/boost_${compiler}.o
-    DEPENDS subjects/peers/boost.cpp COMMENT "Building Boost.Bloom with ${compiler}" VERBATIM)
-  target_sources(blockbloom_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/boost_${compiler}.o)
-  string(TOUPPER ${compiler} upper)
-  target_compile_definitions(blockbloom_bench PRIVATE HAVE_BOOST_${upper})
   execute_process(COMMAND ${PEER_COMPILER_${compiler}} -dumpversion OUTPUT_VARIABLE compiler_version
     OUTPUT_STRIP_TRAILING_WHITESPACE)
-  list(APPEND peers_found
-    "Boost 1.${boost_minor} (${compiler} ${compiler_version} -O3 ${BLOCKBLOOM_PEER_FLAGS})")
+  set(flag_sets)
+  foreach(set IN LISTS tuned_sets)
+    build_subjects_with(${PEER_COMPILER_${compiler}} subjects_boost_${compiler}_${set}
+      subjects/peers/boost.cpp -std=c++17 ${flags_${set}} ${boost_include})
+    list_build(subjects_boost_${compiler}_${set} true true)
+    list(JOIN flags_${set} " " flags)
+    list(APPEND flag_sets "${flags}")
+  endforeach()
+  list(JOIN flag_sets " or " flag_sets)
+  list(APPEND peers_found "Boost 1.${boost_minor} (${compiler} ${compiler_version} -O3 ${flag_sets})")
 endforeach()
+
+file(CONFIGURE OUTPUT builds.inc CONTENT "${builds}")

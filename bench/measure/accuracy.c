@@ -6,26 +6,67 @@ enum {
     CHUNK = 1 << 16,
     MOST_MEMBERS_CHECKED = 1 << 22,
     ENOUGH_FALSE_POSITIVES = 10000, /* a 95% interval of 2% each way */
+    LARGEST_FILLED_ALONE = 64 << 20,
     MOST_REBUILDS = 64,
     FEWEST_REBUILDS = 8
 };
 
-static void insert_members(const instance *instances, size_t count, const key_source *source,
-                           uint64_t base) {
+static void insert_timed(instance *in, void *const *filters, const stream *keys) {
+    instance part = *in;
+    part.handles = (void **)filters;
+    double start = now_seconds();
+    in->refused += instance_run(&part, ACTION_INSERT, keys, 0, keys->keys.count);
+    in->fill_seconds += now_seconds() - start;
+}
+
+/* Each filter holds one range of the members, and gets it in one piece. */
+static void build_members(instance *in, const key_source *source, uint64_t base) {
+    uint64_t each = source->members / in->count;
+    g_autofree uint64_t *words = g_try_new(uint64_t, each);
     stream chunk = {0};
-    for (uint64_t first = 0; first < source->members; first += CHUNK) {
+    for (size_t filter = 0; words && filter < in->count; filter++) {
+        for (uint64_t first = 0; first < each; first += CHUNK) {
+            stream_range(&chunk, source, base + filter * each + first,
+                         smaller(CHUNK, each - first));
+            double start = now_seconds();
+            words_for(&in->subject->calls, chunk.keys, words + first);
+            in->fill_seconds += in->spec.hashed ? now_seconds() - start : 0;
+        }
+        insert_timed(in, in->handles + filter, &(stream){.keys = bb_keys_hashes(words, each)});
+    }
+    in->refused += words ? 0 : source->members;
+    stream_free(&chunk);
+}
+
+static void insert_members(instance *instances, size_t count, const key_source *source,
+                           uint64_t base) {
+    bool any_inserts = false;
+    for (instance *in = instances; in < instances + count; in++) {
+        in->fill_seconds = 0;
+        any_inserts |= !in->subject->calls.build && !in->subject->is.is_no_filter;
+        if (in->subject->calls.build) {
+            build_members(in, source, base);
+        }
+    }
+    stream chunk = {0};
+    for (uint64_t first = 0; any_inserts && first < source->members; first += CHUNK) {
         stream_range(&chunk, source, base + first, smaller(CHUNK, source->members - first));
-        for (size_t i = 0; i < count; i++) {
-            if (!instances[i].subject->is_no_filter) {
-                instance_run(&instances[i], ACTION_INSERT, &chunk, 0, chunk.keys.count);
+        for (instance *in = instances; in < instances + count; in++) {
+            if (!in->subject->calls.build && !in->subject->is.is_no_filter) {
+                insert_timed(in, in->handles, &chunk);
             }
         }
     }
     stream_free(&chunk);
 }
 
-void fill_instances(const instance *instances, size_t count, const key_source *source) {
-    insert_members(instances, count, source, 0);
+void fill_instances(instance *instances, size_t count, const key_source *source) {
+    /* Making the keys once for all saves time, but filters that might stay in cache would evict
+     * each other, and their builds would look slow. */
+    size_t together = source->at->size_bytes > LARGEST_FILLED_ALONE ? count : 1;
+    for (size_t first = 0; first < count; first += together) {
+        insert_members(instances + first, together, source, 0);
+    }
 }
 
 static uint64_t count_present(const instance *in, const key_source *source, uint64_t first,
@@ -39,11 +80,21 @@ bool report_false_negatives(const point *p, size_t missed, size_t checked) {
                                point_name(p), missed, checked);
 }
 
+bool report_refusals(const point *p, size_t refused) {
+    return refused == 0 ||
+           fail("%s: %s %zu keys", point_name(p),
+                p->updates == UPDATES_STATIC ? "the build failed on" : "there was no room for",
+                refused);
+}
+
 bool check_members(const instance *in, const point *p, const key_source *source) {
+    if (!report_refusals(p, in->refused)) {
+        return false;
+    }
     uint64_t stride = larger(CHUNK, source->members / (MOST_MEMBERS_CHECKED / CHUNK));
     uint64_t checked = 0, found = 0;
     stream chunk = {0};
-    for (uint64_t first = 0; !in->subject->is_no_filter && first < source->members;
+    for (uint64_t first = 0; !in->subject->is.is_no_filter && first < source->members;
          first += stride) {
         uint64_t count = smaller(CHUNK, source->members - first);
         found += count_present(in, source, first, count, &chunk);
@@ -68,10 +119,28 @@ static uint64_t probe_absent(const instance *in, const key_source *source, uint6
     return probes;
 }
 
+static bool record_memory(const instance *in, record *r) {
+    uint64_t bytes = instance_bytes(in);
+    if (!bytes) {
+        return fail(
+            "%s does not tell its size: give it 'bytes_used', or allocate from spec->memory",
+            r->at.layout);
+    }
+    set_real_bytes(r, bytes);
+    /* What a plug-in takes from malloc while it builds is not seen. */
+    bool seen = in->memory->peak_bytes || in->subject->is.kind != KIND_PLUGIN;
+    uint64_t scratch = in->memory->peak_bytes - in->memory->bytes;
+    r->build_peak_bytes = seen ? (double)(bytes + scratch) : NAN;
+    return true;
+}
+
 bool measure_rate(const instance *in, const key_source *source, uint64_t probe_budget, record *r) {
     r->fpr = (interval){NAN, NAN, NAN};
-    if (in->subject->is_no_filter) {
+    if (in->subject->is.is_no_filter) {
         return true;
+    }
+    if (!record_memory(in, r)) {
+        return false;
     }
     /* A small filter's own rate strays from its layout's, so it is rebuilt from other keys. */
     uint64_t builds = smaller(smaller(probe_budget / 4, 1 << 22) / source->members, MOST_REBUILDS);
@@ -82,16 +151,21 @@ bool measure_rate(const instance *in, const key_source *source, uint64_t probe_b
     uint64_t each = probe_absent(in, source, 0, smaller(probe_budget / builds, absent_keys(source)),
                                  ENOUGH_FALSE_POSITIVES / builds, &tally);
     instance other = {0};
-    bool opened = builds == 1 || instance_open(&other, &r->at, source->seed, false);
-    for (uint64_t build = 1; opened && build < builds; build++) {
+    double seconds[MOST_REBUILDS] = {in->fill_seconds};
+    bool ok = builds == 1 || instance_open(&other, &r->at, source->seed, false);
+    for (uint64_t build = 1; ok && build < builds; build++) {
+        uint64_t base = build * (source->members + each);
         instance_reset(&other, NULL);
-        insert_members(&other, 1, source, build << 42);
-        probe_absent(&other, source, build << 42, each, UINT64_MAX, &tally);
+        insert_members(&other, 1, source, base);
+        seconds[build] = other.fill_seconds;
+        ok = report_refusals(&r->at, other.refused);
+        probe_absent(&other, source, base, ok ? each : 0, UINT64_MAX, &tally);
     }
     instance_close(&other);
+    r->build_ns_per_key = 1e9 * median_interval(seconds, builds).value / (double)source->members;
     r->fpr = rate_interval(&tally);
     r->false_positives = tally.hits;
     r->fpr_probes = tally.probes;
     r->fpr_is_upper_bound = tally.hits == 0;
-    return opened;
+    return ok;
 }

@@ -19,10 +19,15 @@ static double key_length(const session *s, const point *p) {
 
 static double rough_ns_a_key(const session *s, const point *p, int access) {
     bool cached = p->size_bytes <= last_cache_bytes(&s->cpus);
-    double ns = subject_of(p)->rough_ns * (find_layout(p->layout) == BB_LAYOUT_CLASSIC ? 4 : 1);
+    double ns = subject_of(p)->is.rough_ns;
     ns *= cached ? 1 : 4;
     ns *= access == ACCESS_BATCH ? 1 : access == ACCESS_SINGLE ? 4 : 16;
     return ns + (has_string_keys(p) ? 4 + NS_TO_HASH_A_BYTE * key_length(s, p) : 0);
+}
+
+/* Filters that move keys about, or solve for them all, write far more slowly than they read. */
+static double write_slowdown(const point *p) {
+    return p->updates == UPDATES_INSERTS ? 1 : 8;
 }
 
 double rough_iteration_seconds(const session *s, const point *p) {
@@ -30,7 +35,7 @@ double rough_iteration_seconds(const session *s, const point *p) {
     if (p->op == OP_LOOKUP) {
         return 1e-9 * ns * (double)lookups_an_iteration(p);
     }
-    ns *= p->strategy == STRATEGY_SHARED ? 5 : 1;
+    ns *= (p->strategy == STRATEGY_SHARED ? 5 : 1) * write_slowdown(p);
     return 1e-9 * ns * (double)keys_written(s, p) / (double)p->threads;
 }
 
@@ -54,14 +59,16 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
         const point *p = &records[i].at;
         if (first_alike(records, i, same_filters) == i) {
             double members = (double)point_members(p), checked = fmin(members, 4e6) + probes_a_rate;
-            cost.bytes += p->size_bytes + 512 * p->filters;
-            cost.fill_seconds += 1e-9 * rough_ns_a_key(s, p, ACCESS_BATCH) * (members + checked);
+            cost.bytes += peak_bytes_of(p) + 512 * p->filters;
+            cost.fill_seconds +=
+                1e-9 * rough_ns_a_key(s, p, ACCESS_BATCH) * (write_slowdown(p) * members + checked);
             keys_laid_out += checked;
         }
         if (looks_up(p) && first_alike(records, i, same_probes) == i) {
             keys_held += lengths.probes;
         }
-        scratch = larger(scratch, scratch_filters(p) * p->size_bytes);
+        scratch =
+            p->op == OP_LOOKUP ? scratch : larger(scratch, scratch_filters(p) * peak_bytes_of(p));
         round += repetition_seconds(s, p);
     }
     cost.bytes += scratch + keys_held * stream_bytes_per_key(first, s->file);

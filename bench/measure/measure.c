@@ -2,6 +2,8 @@
 #include "accuracy.h"
 #include "group.h"
 
+#include <math.h>
+
 enum { MEMBERS_SAMPLED = 4096 };
 
 typedef struct {
@@ -51,7 +53,7 @@ static bool measure_accuracy(const group *g) {
             !measure_rate(in, &g->source, g->session->effort.probe_budget, r)) {
             return false;
         }
-        r->huge_page_share = huge_page_share(bb_data(in->storage[0]));
+        r->huge_page_share = instance_data(in) ? huge_page_share(instance_data(in)) : NAN;
         if (r->at.pages == PAGES_HUGE &&
             r->at.size_bytes / r->at.filters >= 4 * g->session->facts.huge_page_bytes &&
             r->huge_page_share < 0.5) {

@@ -31,7 +31,7 @@ uint64_t lookups_an_iteration(const point *p) {
 }
 
 bool builds_from_empty(const session *s, const point *p) {
-    return p->op == OP_BUILD ||
+    return p->op == OP_BUILD || !can_add_to_copy(subject_of(p)) ||
            (p->op != OP_MIXED && (s->file || point_members(p) <= LARGEST_WHOLE_BUILD));
 }
 
@@ -60,7 +60,7 @@ typedef struct {
     slicer slices;
     core_gauge **gauges; /* of each thread's CPU */
     atomic_bool writing, unpinned;
-    atomic_size_t keys_read;
+    atomic_size_t keys_read, keys_refused;
 } repetition;
 
 typedef struct {
@@ -80,7 +80,8 @@ static request request_for(const point *p, const stream *keys, size_t first, siz
     request r = {.keys = keys_slice(keys->keys, first, count),
                  .filter_of = keys->filter_of ? keys->filter_of + first : NULL,
                  .access = p->access,
-                 .batch = p->batch};
+                 .batch = p->batch,
+                 .fan_out = p->fan_out};
     r.bitmap = bitmap;
     return r;
 }
@@ -105,15 +106,7 @@ uint64_t warm_up_reads(const session *s, const point *p) {
 /* Other subjects ran since, so a filter that fits the caches is brought back into them. Caches do
  * not keep what is read once or in order, so it is read at random, several times over. */
 static void warm_up(const workload *w) {
-    const instance *in = w->loaded;
-    uint64_t reads = warm_up_reads(w->session, w->at) / in->count;
-    for (size_t filter = 0; filter < in->count; filter++) {
-        const volatile uint8_t *bits = bb_data(in->storage[filter]);
-        uint64_t size = bb_size_bytes(in->storage[filter]);
-        for (uint64_t i = 0; i < reads; i++) {
-            (void)bits[scale_to(i * 0x9e3779b97f4a7c15, size)];
-        }
-    }
+    instance_warm(w->loaded, warm_up_reads(w->session, w->at));
 }
 
 /* The iterations that a slice runs, or runs a part of. */
@@ -161,8 +154,11 @@ static void write_keys(const worker *me, const instance *in, size_t first, size_
         r.shard = me->index;
         r.shards = me->rep->threads;
     }
-    run_subject(in->subject, p->op == OP_INSERT_NEW ? ACTION_INSERT_NEW : ACTION_INSERT,
-                in->handles, &r);
+    action what = p->op == OP_INSERT_NEW ? ACTION_INSERT_NEW : ACTION_INSERT;
+    size_t counted = run_subject(in->subject, what, in->handles, &r);
+    if (what == ACTION_INSERT && counted) {
+        atomic_fetch_add(&me->rep->keys_refused, counted);
+    }
 }
 
 /* Thread 0 writes; the others read until it is done. */
@@ -186,7 +182,7 @@ static void merge_pairwise(const worker *me) {
     for (unsigned gap = 1; gap < me->rep->threads; gap *= 2) {
         meet(me);
         if (me->index % (2 * gap) == 0 && me->index + gap < me->rep->threads) {
-            bb_merge(parts[me->index].storage[0], parts[me->index + gap].storage[0]);
+            instance_merge(&parts[me->index], &parts[me->index + gap]);
         }
     }
 }
@@ -288,7 +284,7 @@ static void plan_slices(repetition *rep) {
     double slices_each = rep->w->iteration_seconds / SLICE_SECONDS;
     uint64_t keys = lookups ? lookups_an_iteration(p) : keys_written(rep->w->session, p);
     uint64_t calls = keys / keys_a_call(p) / (lookups ? 1 : p->threads);
-    bool divisible = p->strategy != STRATEGY_MERGE;
+    bool divisible = p->strategy != STRATEGY_MERGE && (lookups || p->updates != UPDATES_STATIC);
     rep->parts = divisible ? clamp((uint64_t)slices_each, 1, larger(1, calls)) : 1;
     uint64_t wanted = rep->parts > 1
                           ? rep->iterations * rep->parts
@@ -303,7 +299,7 @@ static void plan_slices(repetition *rep) {
 /* Looks up keys that must be there: those just written, or members in the way that was timed. */
 static bool verify(const repetition *rep) {
     const workload *w = rep->w;
-    if (w->loaded->subject->is_no_filter) {
+    if (w->loaded->subject->is.is_no_filter) {
         return true;
     }
     size_t count, found;
@@ -354,7 +350,7 @@ bool run_workload(workload *w, uint64_t iterations, sample *result) {
         *result = tally_finish(&rep.slices.tally);
         w->iteration_seconds =
             result->slice_seconds * (double)rep.slices.tally.wanted / (double)iterations;
-        ok = verify(&rep);
+        ok = report_refusals(p, atomic_load(&rep.keys_refused)) && verify(&rep);
     }
     w->unpinned |= atomic_load(&rep.unpinned);
     for (size_t i = 0; i < scratch_count; i++) {

@@ -1,5 +1,5 @@
 #include "axis_values.h"
-#include "subjects/subject.h"
+#include "subjects/registry.h"
 
 #include <math.h>
 #include <string.h>
@@ -7,9 +7,15 @@
 
 static void add(axis_values *out, double number, const char *name) {
     if (out->count < MAX_AXIS_VALUES) {
-        out->items[out->count] = (axis_value){number, name};
+        out->items[out->count] = (axis_value){number, name, NULL};
     }
     out->count++;
+}
+
+static void mark_since(axis_values *out, size_t first, const char *word) {
+    for (size_t i = first; i < smaller(out->count, MAX_AXIS_VALUES); i++) {
+        out->items[i].word = g_intern_string(word);
+    }
 }
 
 static uint64_t power_of_two_within(uint64_t size) {
@@ -18,15 +24,14 @@ static uint64_t power_of_two_within(uint64_t size) {
 
 /* A filter well inside each cache, since the keys pass through it too; or well outside them all. */
 static uint64_t tier_size(const topology *t, size_t tier, uint64_t largest) {
-    static const uint64_t typical[] = {32 * KIB, 1024 * KIB, 32 * MIB};
     if (tier < CACHE_LEVELS) {
-        uint64_t cache = t->cache_bytes[tier] ? t->cache_bytes[tier] : typical[tier];
+        uint64_t cache = cache_size(t, (int)tier + 1);
         return power_of_two_within(smaller(cache / (tier ? 4 : 2), largest / 8));
     }
     uint64_t size = clamp(power_of_two_within(8 * last_cache_bytes(t)), 128 * MIB, largest);
     if (size < 4 * last_cache_bytes(t)) {
         note("the last cache is %s, so a %s filter is partly cached; --sizes goes further",
-             format_bytes((double)last_cache_bytes(t)), format_bytes((double)size));
+             as_bytes((double)last_cache_bytes(t)).text, as_bytes((double)size).text);
     }
     return size;
 }
@@ -51,20 +56,20 @@ static bool add_sizes(const topology *t, const char *word, uint64_t largest, axi
 /* "auto" is the values that make a difference on this machine. */
 static bool add_automatic(const topology *t, axis a, axis_values *out) {
     if (a == AXIS_THREADS) {
-        for (unsigned threads = 1; threads < t->cpus; threads *= 2) {
+        for (unsigned threads = 1; threads < t->usable_cpus; threads *= 2) {
             add(out, threads, NULL);
-            if (threads < t->cores && t->cores < smaller(2 * (uint64_t)threads, t->cpus)) {
+            if (threads < t->cores && t->cores < smaller(2 * (uint64_t)threads, t->usable_cpus)) {
                 add(out, t->cores, NULL);
             }
         }
-        add(out, t->cpus, NULL);
+        add(out, t->usable_cpus, NULL);
         return true;
     }
     if (a != AXIS_PLACEMENT && a != AXIS_NUMA) {
         return false;
     }
     add(out, 0, NULL);
-    if ((a == AXIS_PLACEMENT ? t->packages : t->numa_nodes) > 1) {
+    if (a == AXIS_PLACEMENT ? t->packages > 1 : t->numa_nodes > 1 && !inherits_numa_policy(t)) {
         add(out, 1, NULL);
     }
     return true;
@@ -85,17 +90,34 @@ static bool add_names(axis a, const char *word, double k, const char *const *nam
 }
 
 static bool add_subjects(const char *word, axis_values *out) {
-    const char *names[64] = {0};
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     size_t layouts = 0;
-    for (size_t i = 0; i + 1 < COUNT_OF(names) && subject_name(i); i++) {
-        names[i] = subject_name(i);
-        layouts += find_layout(names[i]) != BB_LAYOUT_AUTO;
+    for (const registry_row *row; (row = registry_at(names->len));) {
+        g_ptr_array_add(names, (void *)row->name);
+        layouts += row->kind == KIND_LAYOUT;
     }
-    const char *colon = strchr(word, ':');
+    g_ptr_array_add(names, NULL);
+    g_auto(GStrv) parts = g_strsplit(word, ":", 2);
+    const char *name = parts[0] ? parts[0] : "";
     double k = 0;
-    return (!colon || parse_quantity("layouts", colon + 1, UNIT_COUNT, 1, BB_MAX_K, &k)) &&
-           add_names(AXIS_SUBJECT, text("%.*s", (int)strcspn(word, ":"), word), k, names, layouts,
-                     out);
+    return (!parts[0] || !parts[1] ||
+            parse_quantity("layouts", parts[1], UNIT_COUNT, 1, BB_MAX_K, &k)) &&
+           add_names(AXIS_SUBJECT, name, k, (const char *const *)names->pdata, layouts, out);
+}
+
+static void join_plugins(axis_values *out) {
+    for (size_t i = 0; i < smaller(out->count, MAX_AXIS_VALUES); i++) {
+        if (registry_at(registry_rank(out->items[i].name))->kind == KIND_PLUGIN) {
+            return;
+        }
+    }
+    const registry_row *row;
+    for (size_t i = 0; (row = registry_at(i)); i++) {
+        if (row->kind == KIND_PLUGIN) {
+            add(out, 0, row->name);
+            mark_since(out, out->count - 1, row->name);
+        }
+    }
 }
 
 static bool add_backends(const char *word, axis_values *out) {
@@ -138,15 +160,18 @@ bool parse_axis(const session *s, axis a, const char *typed, uint64_t largest_si
         add(out, fields[a].usual, "");
         return true;
     }
-    const char *rest = typed ? typed : a == AXIS_SUBJECT ? "all" : "shared,merge,owner";
-    do {
-        rest += strspn(rest, " ");
-        size_t length = strcspn(rest, ",");
-        if (!add_word(s, a, text("%.*s", (int)length, rest), largest_size, out)) {
+    const char *list = typed ? typed : a == AXIS_SUBJECT ? "all" : "shared,merge,owner";
+    g_auto(GStrv) words = g_strsplit(*list ? list : " ", ",", 0);
+    for (char **word = words; *word; word++) {
+        size_t first = out->count;
+        if (!add_word(s, a, g_strstrip(*word), largest_size, out)) {
             return false;
         }
-        rest += length;
-    } while (*rest++);
+        mark_since(out, first, *word);
+    }
+    if (a == AXIS_SUBJECT) {
+        join_plugins(out);
+    }
     return out->count <= MAX_AXIS_VALUES ||
            fail("--%s: more than %d values", fields[a].option, MAX_AXIS_VALUES);
 }

@@ -9,6 +9,7 @@ enum { MAX_AXIS_VALUES = 256 };
 typedef struct {
     double number;    /* for a subject: its k, or 0 */
     const char *name; /* of a subject or a backend; "" is the default backend */
+    const char *word; /* what was typed for it, such as "all"; interned. NULL if nothing was */
 } axis_value;
 
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
 } axis_values;
 
 /* `typed` may be NULL, for the axis's usual value. `largest_size` bounds the size called DRAM.
- * A wrong value fails with one line that names it. */
+ * Plug-ins join every list of subjects that names none of them. A wrong value fails with one line
+ * that names it. */
 bool parse_axis(const session *s, axis a, const char *typed, uint64_t largest_size,
                 axis_values *out);
 

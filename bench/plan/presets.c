@@ -79,3 +79,24 @@ const preset *find_preset(const char *name) {
     int index;
     return parse_choice("preset", name, names, &index) ? &presets[index] : NULL;
 }
+
+const sweep_block *preset_block(const preset *p, size_t index) {
+    for (size_t part = 0; part < COUNT_OF(p->parts) && p->parts[part]; part++) {
+        for (const sweep_block *block = p->parts[part]; block->values[AXIS_SIZE]; block++) {
+            if (index-- == 0) {
+                return block;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool preset_has(const preset *p, axis a, const char *values) {
+    const sweep_block *block;
+    for (size_t i = 0; (block = preset_block(p, i)); i++) {
+        if (block->values[a] && strstr(block->values[a], values)) {
+            return true;
+        }
+    }
+    return false;
+}

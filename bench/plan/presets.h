@@ -13,10 +13,16 @@ typedef struct {
     const char *name;
     effort effort;
     uint64_t largest_size;
-    const sweep_block *parts[2]; /* each ends with a block that has no sizes */
+    const sweep_block *parts[4]; /* each ends with a block that has no sizes */
 } preset;
 
 /* Fails, listing the presets, if there is none of that name. */
 const preset *find_preset(const char *name);
+
+/* NULL past the last. */
+const sweep_block *preset_block(const preset *p, size_t index);
+
+/* Whether some block lists those values on that axis. */
+bool preset_has(const preset *p, axis a, const char *values);
 
 #endif

@@ -1,126 +1,128 @@
 #include "sweep.h"
-#include "axis_values.h"
+#include "combination.h"
+#include "effects.h"
 #include "subjects/subject.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_POINTS = 100000 };
 
 typedef struct {
     const session *session;
-    const sweep_block *chosen;
+    const preset *base;
+    const sweep_block *chosen; /* by the user */
+    sweep_block implied;       /* by what the user chose */
     results *plan;
-    json_t *names; /* of the points so far */
-    const char *omission;
-    uint64_t fitted_size; /* the largest that a key file fills */
-    axis_values axes[AXES];
+    GHashTable *names; /* of the points so far */
+    GString *omission; /* the latest */
+    effects effects;
+    uint64_t fitted_size;           /* the largest that a key file fills */
+    axis_values axes[AXES];         /* of the block being expanded */
+    const axis_value *values[AXES]; /* of its combination being added */
 } planner;
 
-/* Resets the axes that mean nothing to the point, so that it is measured once. Returns NULL, or
- * why there is no such measurement. */
-static const char *normalise(point *p) {
-    const point usual = usual_point();
-    if (p->op != OP_BUILD) {
-        p->strategy = p->op != OP_LOOKUP && p->threads > 1 ? STRATEGY_SHARED : STRATEGY_NONE;
-    }
-    if (!looks_up(p)) {
-        p->hit_rate = usual.hit_rate;
-        p->probes = usual.probes;
-    }
-    if (p->filters > 1 && p->access == ACCESS_BATCH) {
-        p->access = ACCESS_SINGLE;
-    }
-    p->batch = p->access == ACCESS_BATCH ? p->batch : usual.batch;
-    p->key_bytes = p->keys == KEYS_STRINGS ? p->key_bytes : usual.key_bytes;
-    if (p->op == OP_MIXED && p->threads < 2) {
-        return "'mixed' needs a writer and a reader, so 2 threads or more";
-    }
-    if (p->filters > 1 && p->op != OP_LOOKUP) {
-        return "--filters applies to lookups";
-    }
-    if (p->access == ACCESS_DEPENDENT && (p->op == OP_INSERT || p->op == OP_BUILD)) {
-        return "inserts give no answer for 'dependent' access to wait for";
-    }
-    if (p->op == OP_BUILD && p->strategy == STRATEGY_NONE && p->threads > 1) {
-        return "building on several threads needs a strategy";
-    }
-    if (p->strategy == STRATEGY_OWNER && p->access != ACCESS_BATCH) {
-        return "the 'owner' strategy works in batches";
-    }
-    return NULL;
+static bool is_plugin(const axis_value *named) {
+    return registry_at(registry_rank(named->name))->kind == KIND_PLUGIN;
 }
 
-static void omit(planner *pl, const char *why, bool was_asked_for) {
-    pl->omission = why;
-    if (was_asked_for) {
-        note("left out: %s", why);
+static bool was_asked_for(const planner *pl, axis a) {
+    return pl->chosen->values[a] || (a == AXIS_SUBJECT && is_plugin(pl->values[a]));
+}
+
+static void omit(planner *pl, bool aloud, const char *format, ...) PRINTF_LIKE(3);
+
+static void omit(planner *pl, bool aloud, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_vprintf(pl->omission, format, arguments);
+    va_end(arguments);
+    if (aloud) {
+        note("left out: %s", pl->omission->str);
+    }
+    for (axis a = 0; a < AXES; a++) {
+        if (was_asked_for(pl, a)) {
+            effects_tell(&pl->effects, a, pl->values[a], pl->omission->str);
+        }
     }
 }
 
-static void add_point(planner *pl, const subject *s, point p, bool names_backend) {
-    const char *label = p.k ? text("%s:%u", p.layout, (unsigned)p.k) : p.layout;
+static void add_point(planner *pl, const subject *s, const point *p) {
     record r = usual_record();
-    r.at = p;
-    r.real_bits_per_key = p.bits_per_key;
-    const char *obstacle = plan_subject(s, &r.at, &r.fpr_model);
+    r.at = *p;
+    const char *obstacle = plan_point(s, &r);
     if (obstacle) {
-        omit(pl, text("%s where %s", label, obstacle), pl->chosen->values[AXIS_SUBJECT] != NULL);
+        omit(pl, was_asked_for(pl, AXIS_SUBJECT), "%s where %s", r.at.subject, obstacle);
         return;
     }
-    r.at.subject = names_backend ? text("%s@%s", label, r.at.backend) : label;
-    complete_record(&r);
-    const char *name = point_name(&r.at);
-    if (!json_object_get(pl->names, name)) {
-        json_object_set_new(pl->names, name, json_null());
+    for (axis a = 0; a < AXES; a++) {
+        const char *idle = a == AXIS_BACKEND && !s->has_backends
+                               ? "none of the subjects has a choice of backend"
+                               : why_axis_is_idle(a, p);
+        if (was_asked_for(pl, a)) {
+            effects_tell(&pl->effects, a, pl->values[a], idle);
+        }
+    }
+    if (g_hash_table_add(pl->names, (void *)point_name(&r.at))) {
         results_add(pl->plan, &r);
     }
 }
 
-/* Keys are never made up or repeated to fill a filter. */
-static const char *lacks_keys(const planner *pl, point p) {
-    const key_file *file = pl->session->file;
-    p.capacity = (uint64_t)(8 * (double)p.size_bytes / p.bits_per_key);
-    if (!file || point_members(&p) <= file->usable) {
-        return NULL;
+static void add_builds(planner *pl, const point *p) {
+    const char *name = p->layout;
+    const subject *s = subject_for(name, p->backend, p->backend_asked, 0);
+    if (how_to_get(name)) {
+        omit(pl, true, "%s is not in this build; %s", registry_at(registry_rank(name))->family,
+             how_to_get(name));
+    } else if (!s) {
+        omit(pl, was_asked_for(pl, AXIS_BACKEND), "%s has no build for %s", name, p->backend);
     }
-    return text("too few keys for %s at %g bits a key: it holds %zu, and %zu of the file's can be "
-                "inserted",
-                format_bytes((double)p.size_bytes), p.bits_per_key, (size_t)point_members(&p),
-                file->usable);
+    for (size_t i = 1; s; s = subject_for(name, p->backend, p->backend_asked, i++)) {
+        add_point(pl, s, p);
+    }
 }
 
-static bool add_combination(planner *pl, const size_t *position) {
+static point point_of_values(const planner *pl) {
     point p = usual_point();
     for (axis a = 0; a < AXIS_BACKEND; a++) {
-        set_field_number(&fields[a], &p, pl->axes[a].items[position[a]].number);
+        set_field_number(&fields[a], &p, pl->values[a]->number);
     }
-    const char *backend = pl->axes[AXIS_BACKEND].items[position[AXIS_BACKEND]].name;
-    axis_value named = pl->axes[AXIS_SUBJECT].items[position[AXIS_SUBJECT]];
-    p.backend = *backend ? backend : pl->session->backend;
-    p.layout = named.name;
-    p.k = (uint64_t)named.number;
-    const char *obstacle = normalise(&p);
+    p.backend_asked = *pl->values[AXIS_BACKEND]->name != '\0';
+    p.backend = p.backend_asked ? pl->values[AXIS_BACKEND]->name : pl->session->backend;
+    p.layout = pl->values[AXIS_SUBJECT]->name;
+    p.k = (uint64_t)pl->values[AXIS_SUBJECT]->number;
+    p.k_asked = p.k != 0;
+    if (p.filters > 1 && p.access == ACCESS_BATCH && !pl->chosen->values[AXIS_ACCESS]) {
+        p.access = ACCESS_SINGLE;
+    }
+    return p;
+}
+
+static bool add_combination(planner *pl) {
+    const char *const *chosen = pl->chosen->values;
+    const key_file *file = pl->session->file;
+    point p = point_of_values(pl);
+    uint64_t size = p.size_bytes;
+    const char *obstacle = settle_combination(&p);
     if (obstacle) {
-        const char *const *chosen = pl->chosen->values;
-        omit(pl, obstacle, chosen[AXIS_OP] || chosen[AXIS_ACCESS] || chosen[AXIS_FILTERS]);
+        omit(pl,
+             chosen[AXIS_OP] || chosen[AXIS_ACCESS] || chosen[AXIS_FILTERS] ||
+                 chosen[AXIS_FAN_OUT] || chosen[AXIS_STRATEGY] || chosen[AXIS_STRIDE],
+             "%s", obstacle);
         return true;
     }
-    const char *shortage = lacks_keys(pl, p);
-    if (shortage) {
-        return fail("%s", shortage);
+    if (p.size_bytes != size) {
+        note("%s makes %u filters of %u whole cache line%s each, so they take %s",
+             as_bytes((double)size).text, (unsigned)p.filters,
+             (unsigned)(p.size_bytes / p.filters / 64), p.size_bytes / p.filters == 64 ? "" : "s",
+             as_bytes((double)p.size_bytes).text);
     }
-    if (how_to_get(p.layout)) {
-        omit(pl,
-             text("%.*s is not in this build; %s", (int)strcspn(p.layout, "-"), p.layout,
-                  how_to_get(p.layout)),
-             true);
+    if (file && point_members(&p) > file->usable) { /* keys are never made up to fill a filter */
+        return fail("too few keys for %s at %g bits a key: it holds %zu, and %zu of the file's can "
+                    "be inserted",
+                    as_bytes((double)p.size_bytes).text, p.bits_per_key, (size_t)point_members(&p),
+                    file->usable);
     }
-    for (size_t i = 0; find_subject(p.layout, i); i++) {
-        const subject *s = find_subject(p.layout, i);
-        add_point(pl, s, p, s->build ? find_subject(p.layout, 1) != NULL : *backend != '\0');
-    }
+    add_builds(pl, &p);
     return true;
 }
 
@@ -130,7 +132,7 @@ static void fit_sizes_to_file(planner *pl) {
     for (size_t i = 0; i < sizes->count; i++) {
         if (sizes->items[i].number > (double)pl->fitted_size) {
             note("the keys are too few for %s; measuring the %s that they fill instead",
-                 format_bytes(sizes->items[i].number), format_bytes((double)pl->fitted_size));
+                 as_bytes(sizes->items[i].number).text, as_bytes((double)pl->fitted_size).text);
             sizes->items[i].number = (double)pl->fitted_size;
         }
     }
@@ -149,18 +151,17 @@ static sweep_status expand_block(planner *pl) {
         fit_sizes_to_file(pl);
     }
     for (size_t index = 0; index < (size_t)combinations; index++) {
-        size_t position[AXES], rest = index;
-        for (size_t a = AXES; a-- > 0; rest /= pl->axes[a].count) {
-            position[a] = rest % pl->axes[a].count;
+        for (size_t a = AXES, rest = index; a-- > 0; rest /= pl->axes[a].count) {
+            pl->values[a] = &pl->axes[a].items[rest % pl->axes[a].count];
         }
-        if (!add_combination(pl, position)) {
+        if (!add_combination(pl)) {
             return SWEEP_CANNOT_RUN;
         }
     }
     return SWEEP_OK;
 }
 
-static sweep_status fit_file(planner *pl) {
+static sweep_status find_fitted_size(planner *pl) {
     const axis_values *bits = &pl->axes[AXIS_BITS], *loads = &pl->axes[AXIS_LOAD];
     for (size_t i = 0; pl->session->file && i < bits->count * loads->count; i++) {
         double bytes = (double)pl->session->file->usable / loads->items[i / bits->count].number *
@@ -170,34 +171,40 @@ static sweep_status fit_file(planner *pl) {
     return SWEEP_OK;
 }
 
-static sweep_status for_each_block(planner *pl, const preset *base,
-                                   sweep_status (*visit)(planner *)) {
+static sweep_status for_each_block(planner *pl, sweep_status (*visit)(planner *)) {
     sweep_status status = SWEEP_OK;
-    for (size_t part = 0; part < COUNT_OF(base->parts) && base->parts[part]; part++) {
-        for (const sweep_block *b = base->parts[part]; status == SWEEP_OK && b->values[AXIS_SIZE];
-             b++) {
-            for (axis a = 0; a < AXES; a++) {
-                const char *typed = pl->chosen->values[a] ? pl->chosen->values[a] : b->values[a];
-                if (!parse_axis(pl->session, a, typed, base->largest_size, &pl->axes[a])) {
-                    return SWEEP_WRONG_USAGE;
-                }
+    const sweep_block *block;
+    for (size_t i = 0; status == SWEEP_OK && (block = preset_block(pl->base, i)); i++) {
+        for (axis a = 0; a < AXES; a++) {
+            const char *typed = pl->chosen->values[a]   ? pl->chosen->values[a]
+                                : pl->implied.values[a] ? pl->implied.values[a]
+                                                        : block->values[a];
+            if (!parse_axis(pl->session, a, typed, pl->base->largest_size, &pl->axes[a])) {
+                return SWEEP_WRONG_USAGE;
             }
-            status = visit(pl);
         }
+        status = visit(pl);
     }
     return status;
 }
 
-static sweep_status require_subjects(planner *pl) {
-    const axis_values *subjects = &pl->axes[AXIS_SUBJECT];
-    for (size_t i = 0; pl->chosen->values[AXIS_SUBJECT] && i < subjects->count; i++) {
-        const char *name = subjects->items[i].name;
-        if (how_to_get(name)) {
-            complain("--layouts: %s is not in this build; %s", name, how_to_get(name));
-            return SWEEP_WRONG_USAGE;
+/* Some axes refine one value of another. Giving one asks for that value, if the preset lacks it. */
+static sweep_block implied_by(const preset *base, const sweep_block *chosen) {
+    static const struct {
+        axis given, refined;
+        const char *value;
+    } refinements[] = {{AXIS_KEY_BYTES, AXIS_KEYS, "strings"},
+                       {AXIS_STRIDE, AXIS_KEYS, "strides"},
+                       {AXIS_STRATEGY, AXIS_OP, "build"},
+                       {AXIS_FAN_OUT, AXIS_ACCESS, "dependent,each"}};
+    sweep_block implied = {{0}};
+    for (size_t i = 0; i < COUNT_OF(refinements); i++) {
+        if (chosen->values[refinements[i].given] &&
+            !preset_has(base, refinements[i].refined, refinements[i].value)) {
+            implied.values[refinements[i].refined] = refinements[i].value;
         }
     }
-    return fit_file(pl);
+    return implied;
 }
 
 static int compare_axes(const point *a, const point *b, axis end) {
@@ -210,36 +217,30 @@ static int compare_axes(const point *a, const point *b, axis end) {
     return 0;
 }
 
-static size_t subject_rank(const point *p) {
-    size_t rank = 0;
-    while (strcmp(subject_name(rank), p->layout) != 0) {
-        rank++;
-    }
-    return rank;
-}
-
 static int sweep_order(const void *a, const void *b) {
     const point *x = a, *y = b;
     int order = compare_axes(x, y, AXIS_BACKEND);
-    order = order ? order : (int)subject_rank(x) - (int)subject_rank(y);
+    order = order ? order : (int)registry_rank(x->layout) - (int)registry_rank(y->layout);
     return order ? order : strcmp(x->subject, y->subject);
 }
 
 sweep_status plan_sweep(const session *s, const preset *base, const sweep_block *chosen,
                         results *plan) {
-    planner *pl = allocate(1, sizeof *pl);
-    *pl = (planner){s, chosen, plan, json_object(), .fitted_size = UINT64_MAX};
-    sweep_status status = for_each_block(pl, base, require_subjects);
-    status = status == SWEEP_OK ? for_each_block(pl, base, expand_block) : status;
-    if (status == SWEEP_OK && plan->count == 0) {
-        complain("nothing to measure: %s", pl->omission);
+    g_autofree planner *pl = g_new0(planner, 1);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) omission = g_string_new("");
+    *pl = (planner){s,    base,  chosen,   implied_by(base, chosen),
+                    plan, names, omission, .fitted_size = UINT64_MAX};
+    sweep_status status = for_each_block(pl, find_fitted_size);
+    status = status == SWEEP_OK ? for_each_block(pl, expand_block) : status;
+    if (status == SWEEP_OK && !(plan->count ? effects_check(&pl->effects)
+                                            : fail("nothing to measure: %s", omission->str))) {
         status = SWEEP_WRONG_USAGE;
     }
     if (status == SWEEP_OK) {
         qsort(plan->records, plan->count, sizeof *plan->records, sweep_order);
     }
-    json_decref(pl->names);
-    free(pl);
+    effects_free(&pl->effects);
     return status;
 }
 

@@ -7,7 +7,8 @@
 
 typedef enum { SWEEP_OK, SWEEP_CANNOT_RUN, SWEEP_WRONG_USAGE } sweep_status;
 
-/* Adds records with only their point and model, sorted into groups. Says what it leaves out. */
+/* Adds records with only their point and model, sorted into groups. Says what it leaves out,
+ * and refuses a chosen value that ends up in no point. */
 sweep_status plan_sweep(const session *s, const preset *base, const sweep_block *chosen,
                         results *plan);
 

@@ -1,23 +1,82 @@
 /* The library's own layouts, through the public header like any user. */
+#include "library.h"
 #include "loops.h"
+#include "records/record.h"
 
-const char *plan_layout(bb_layout layout, point *one, double *fpr_model) {
-    bb_options options = {.capacity = one->capacity,
-                          .size_bytes = one->size_bytes,
-                          .layout = layout,
-                          .k = (unsigned)one->k};
+static bb_options options_for(bb_layout layout, const bb_subject_spec *spec) {
+    return (bb_options){.capacity = spec->capacity,
+                        .size_bytes = spec->size_bytes,
+                        .layout = layout,
+                        .k = spec->k,
+                        .seed = layout == BB_LAYOUT_PARQUET ? 0 : spec->seed,
+                        .concurrent = spec->concurrent,
+                        .small_pages = spec->small_pages,
+                        .backend = spec->backend};
+}
+
+/* Only a call tells, so it is made on a filter of one line. */
+static bb_status try_shards(bb_options options) {
+    options.size_bytes = 64;
+    bb_filter *small;
+    bb_status status = bb_create(&options, &small);
+    status = status == BB_OK ? bb_insert_shard(small, bb_keys_u64(NULL, 0), 0, 2) : status;
+    bb_destroy(small);
+    return status;
+}
+
+const char *plan_layout(bb_layout layout, bb_subject_spec *spec) {
+    bb_options options = options_for(layout, spec);
     bb_plan chosen;
     bb_status status = bb_plan_filter(&options, &chosen);
+    status = status == BB_OK && spec->sharded ? try_shards(options) : status;
     if (status != BB_OK) {
         return bb_status_message(status);
     }
-    one->k = chosen.k;
-    *fpr_model = bb_predict_fpr(chosen.layout, chosen.k, chosen.size_bytes, point_members(one));
+    spec->k = chosen.k;
+    spec->size_bytes = chosen.size_bytes;
+    spec->fpr = bb_predict_fpr(layout, chosen.k, chosen.size_bytes, spec->keys);
     return NULL;
 }
 
-static const char *plan(point *one, double *fpr_model) {
-    return plan_layout(find_layout(one->layout), one, fpr_model);
+bb_filter *create_layout(bb_layout layout, const bb_subject_spec *spec) {
+    bb_options options = options_for(layout, spec);
+    bb_filter *filter;
+    if (bb_create(&options, &filter) == BB_OK) {
+        bb_clear(filter); /* touches every page */
+    }
+    return filter;
+}
+
+static const char *plan(bb_subject_spec *spec) {
+    return plan_layout(find_layout(spec->name), spec);
+}
+
+static void *create(const bb_subject_spec *spec) {
+    return create_layout(find_layout(spec->name), spec);
+}
+
+static void destroy(void *filter) {
+    bb_destroy(filter);
+}
+
+static void reset(void *filter) {
+    bb_clear(filter);
+}
+
+/* No other thread uses the filter meanwhile, and an atomic merge would take far longer. */
+static void merge(void *filter, const void *source) {
+    bool concurrent = bb_options_of(filter).concurrent;
+    bb_set_concurrent(filter, false);
+    bb_merge(filter, source);
+    bb_set_concurrent(filter, concurrent);
+}
+
+static uint64_t bytes_used(const void *filter) {
+    return bb_size_bytes(filter);
+}
+
+static const void *data(const void *filter) {
+    return bb_data(filter);
 }
 
 LOOP bool lookup_integer(void *filter, uint64_t key) {
@@ -52,11 +111,13 @@ LOOP bool insert_string(void *filter, bb_bytes key) {
 }
 
 LOOP size_t insert_batch(void *filter, bb_keys keys, const request *r) {
-    if (r->shards) {
-        bb_insert_shard(filter, keys, r->shard, r->shards);
-    } else {
-        bb_insert_batch(filter, keys);
-    }
+    (void)r;
+    bb_insert_batch(filter, keys);
+    return 0;
+}
+
+LOOP size_t shard_batch(void *filter, bb_keys keys, const request *r) {
+    bb_insert_shard(filter, keys, r->shard, r->shards);
     return 0;
 }
 
@@ -84,17 +145,33 @@ LOOP size_t insert_new_batch(void *filter, bb_keys keys, const request *r) {
     return count;
 }
 
-#define ACTION(name)                                                                        \
+#define ALL_FORMS(name)                                                                     \
     static size_t name(void *const *filters, const request *r) {                            \
-        return r->access == ACCESS_BATCH        ? each_batch(filters, r, name##_batch)      \
+        return r->access == BB_SUBJECT_BATCH    ? each_batch(filters, r, name##_batch)      \
                : r->keys.type == BB_KEYS_BYTES  ? each_string(filters, r, name##_string)    \
                : r->keys.type == BB_KEYS_HASHES ? each_integer(filters, r, name##_hash)     \
                                                 : each_integer(filters, r, name##_integer); \
     }
 
-ACTION(lookup)
-ACTION(insert)
-ACTION(insert_new)
+ALL_FORMS(lookup)
+ALL_FORMS(insert)
+ALL_FORMS(insert_new)
 
-const subject library_subject = {
-    .name = "blockbloom", .plan = plan, .run = {lookup, insert, insert_new}, .rough_ns = 1.5};
+static size_t insert_shard(void *const *filters, const request *r) {
+    return each_batch(filters, r, shard_batch);
+}
+
+const bb_subject library_subject = {
+    .flags = BB_SUBJECT_MIXES | BB_SUBJECT_STRINGS | BB_SUBJECT_CONCURRENT,
+    .plan = plan,
+    .create = create,
+    .destroy = destroy,
+    .reset = reset,
+    .merge = merge,
+    .bytes_used = bytes_used,
+    .data = data,
+    .lookup_loop = lookup,
+    .insert_loop = insert,
+    .insert_new_loop = insert_new,
+    .shard_loop = insert_shard,
+};

@@ -3,9 +3,19 @@
 #ifndef BENCH_LOOPS_H
 #define BENCH_LOOPS_H
 
-#include "peers.h"
+#include <blockbloom_subject.h>
 
 #define LOOP static inline __attribute__((always_inline, unused))
+
+typedef bb_subject_request request;
+
+/* At most `most` keys, from the one at `first`. */
+LOOP bb_keys keys_slice(bb_keys keys, size_t first, size_t most) {
+    size_t item = keys.type == BB_KEYS_BYTES ? sizeof(bb_bytes) : sizeof(uint64_t);
+    keys.items = (const char *)keys.items + first * item;
+    keys.count = keys.count - first < most ? keys.count - first : most;
+    return keys;
+}
 
 /* Zero, though the compiler cannot know: `answer & zero` makes the next key wait for an answer. */
 LOOP size_t hidden_zero(void) {
@@ -14,52 +24,70 @@ LOOP size_t hidden_zero(void) {
     return zero;
 }
 
-#define EACH_KEY(call, key_after)                                                      \
-    const size_t count = r->keys.count, zero = hidden_zero();                          \
-    const uint32_t *filter_of = r->filter_of;                                          \
-    void *filter = filters[0];                                                         \
-    size_t total = 0;                                                                  \
-    if (r->access == ACCESS_DEPENDENT) {                                               \
-        for (size_t i = 0; i < count; i++) {                                           \
-            total += call(filter_of ? filters[filter_of[i + (total & zero)]] : filter, \
-                          key_after(total & zero));                                    \
-        }                                                                              \
-    } else if (filter_of) {                                                            \
-        for (size_t i = 0; i < count; i++) {                                           \
-            total += call(filters[filter_of[i]], key_after(0));                        \
-        }                                                                              \
-    } else {                                                                           \
-        for (size_t i = 0; i < count; i++) {                                           \
-            total += call(filter, key_after(0));                                       \
-        }                                                                              \
-    }                                                                                  \
+/* The body of a loop of one key a call. `key_at(i, wait)` gives key i, once `wait` is known to be
+ * 0, and `call(filter, key)` gives what is counted. */
+#define EACH_KEY(key_type, key_at, call)                                  \
+    const size_t count = r->keys.count, zero = hidden_zero();             \
+    const uint32_t *filter_of = r->filter_of;                             \
+    void *filter = filters[0];                                            \
+    size_t total = 0;                                                     \
+    if (r->access == BB_SUBJECT_DEPENDENT && filter_of) {                 \
+        for (size_t i = 0; i < count; i++) {                              \
+            void *const *first = filters + filter_of[i + (total & zero)]; \
+            const key_type key = key_at(i, total & zero);                 \
+            size_t any = 0;                                               \
+            for (size_t j = 0; j < r->fan_out; j++) {                     \
+                any |= call(first[j], key);                               \
+            }                                                             \
+            total += any;                                                 \
+        }                                                                 \
+    } else if (r->access == BB_SUBJECT_DEPENDENT) {                       \
+        for (size_t i = 0; i < count; i++) {                              \
+            total += call(filter, key_at(i, total & zero));               \
+        }                                                                 \
+    } else if (filter_of) {                                               \
+        for (size_t i = 0; i < count; i++) {                              \
+            total += call(filters[filter_of[i]], key_at(i, 0));           \
+        }                                                                 \
+    } else {                                                              \
+        for (size_t i = 0; i < count; i++) {                              \
+            total += call(filter, key_at(i, 0));                          \
+        }                                                                 \
+    }                                                                     \
     return total
 
+#define WORD_AT(i, wait) (words[i] ^ (wait))
+#define STRING_AT(i, wait) strings[(i) + (wait)]
+
 LOOP size_t each_integer(void *const *filters, const request *r, bool (*call)(void *, uint64_t)) {
-    const uint64_t *keys = (const uint64_t *)r->keys.items;
-#define INTEGER_AFTER(wait) (keys[i] ^ (wait))
-    EACH_KEY(call, INTEGER_AFTER);
+    const uint64_t *words = (const uint64_t *)r->keys.items;
+    EACH_KEY(uint64_t, WORD_AT, call);
+}
+
+/* Plain inserts give no answer to wait for, which spares two copies of the call. */
+LOOP size_t each_insert(void *const *filters, const request *r, bool (*call)(void *, uint64_t)) {
+    request independent = *r;
+    independent.access = BB_SUBJECT_SINGLE;
+    return each_integer(filters, &independent, call);
 }
 
 LOOP size_t each_string(void *const *filters, const request *r, bool (*call)(void *, bb_bytes)) {
-    const bb_bytes *keys = (const bb_bytes *)r->keys.items;
-#define STRING_AFTER(wait) keys[i + (wait)]
-    EACH_KEY(call, STRING_AFTER);
+    const bb_bytes *strings = (const bb_bytes *)r->keys.items;
+    EACH_KEY(bb_bytes, STRING_AT, call);
 }
 
 LOOP size_t each_batch(void *const *filters, const request *r,
                        size_t (*call)(void *, bb_keys, const request *)) {
     size_t total = 0;
     for (size_t first = 0; first < r->keys.count; first += r->batch) {
-        total += call(filters[0],
-                      keys_slice(r->keys, first, smaller(r->batch, r->keys.count - first)), r);
+        total += call(filters[0], keys_slice(r->keys, first, r->batch), r);
     }
     return total;
 }
 
-/* Defines an action for a subject that takes byte strings alone, one a call. An integer is its
- * eight bytes. */
-#define BYTES_ACTION(name, call)                                                         \
+/* Defines a loop for a subject that takes byte strings alone, one a call. An integer is its eight
+ * bytes. */
+#define BYTES_LOOP(name, call)                                                           \
     LOOP bool name##_integer(void *filter, uint64_t key) {                               \
         return call(filter, (bb_bytes){&key, sizeof key});                               \
     }                                                                                    \

@@ -1,150 +1,193 @@
 #include "subject.h"
-#include "base/random.h"
-#include "peers.h"
+#include "supply.h"
 
 #include <math.h>
 #include <string.h>
 
-#define GET_BOOST                                                                            \
-    "it needs Boost 1.90 or later: run 'micromamba create -y -p build/boost -c conda-forge " \
-    "libboost-headers', then 'cmake -S . -B build -DBOOST_ROOT=build/boost' and rebuild"
-
-static const struct {
-    const char *name, *how_to_get;
-} others[] = {
-    {"sectorized-inline", "it was built for a newer CPU; rebuild on this one"},
-    {"floor", NULL},
-    {"hash-only", NULL},
-    {"scalar-loop", NULL},
-    {"textbook-poly6", NULL},
-    {"textbook-bytes3", NULL},
-    {"libbloom", "run 'sudo apt-get install libbloom-dev', then 'cmake -S . -B build' and rebuild"},
-    {"boost-fast32", GET_BOOST},
-    {"boost-fast32-stride1", GET_BOOST},
-    {"boost-fast64", GET_BOOST},
-    {"boost-block", GET_BOOST},
-    {"boost-classic", GET_BOOST},
-};
-
-/* Inlined subjects are built with BLOCKBLOOM_PEER_FLAGS, perhaps on another machine. */
-static bool cpu_can_run(const char *name) {
-    bool inlined = strncmp(name, "boost", strlen("boost")) == 0 || strstr(name, "-inline");
-#ifdef PEERS_NEED_AVX512
-    return !inlined || strcmp(bb_backend_name(0), "avx512") == 0;
-#else
-    return !inlined || strcmp(bb_backend_name(0), "portable") != 0;
-#endif
-}
-
-const subject *find_subject(const char *name, size_t index) {
-    if (find_layout(name)) {
-        return index == 0 ? &library_subject : NULL;
-    }
-    const subject *lists[] = {
-        inline_subjects,      floor_subjects,    hash_only_subjects,
-        scalar_loop_subjects, textbook_subjects,
-#ifdef HAVE_LIBBLOOM
-        libbloom_subjects,
-#endif
-#ifdef HAVE_BOOST_GCC
-        boost_subjects_gcc,
-#endif
-#ifdef HAVE_BOOST_CLANG
-        boost_subjects_clang,
-#endif
-    };
-    if (!cpu_can_run(name)) {
-        return NULL;
-    }
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (const subject *s = lists[i]; s->name; s++) {
-            if (strcmp(s->name, name) == 0 && index-- == 0) {
-                return s;
-            }
+static const subject *find_with_backend(const char *name, const char *backend, size_t index) {
+    const subject *s;
+    for (size_t i = 0; (s = find_subject(name, i)); i++) {
+        if ((!s->has_backends || strcmp(s->backend, backend) == 0) && index-- == 0) {
+            break;
         }
-    }
-    return NULL;
-}
-
-const char *subject_name(size_t index) {
-    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
-        if (index-- == 0) {
-            return bb_layout_name(layout);
-        }
-    }
-    return index < COUNT_OF(others) ? others[index].name : NULL;
-}
-
-const char *how_to_get(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        if (strcmp(others[i].name, name) == 0 && !find_subject(name, 0)) {
-            return others[i].how_to_get;
-        }
-    }
-    return NULL;
-}
-
-const subject *subject_of(const point *p) {
-    const subject *s = find_subject(p->layout, 0);
-    for (size_t i = 1; s && s->build && strcmp(s->build, p->backend) != 0; i++) {
-        s = find_subject(p->layout, i);
     }
     return s;
 }
 
-point one_filter_of(const point *p) {
-    point one = *p;
-    one.size_bytes /= p->filters;
-    one.capacity = larger(1, p->capacity / p->filters);
-    one.filters = 1;
-    return one;
+const subject *subject_for(const char *name, const char *backend, bool asked, size_t index) {
+    const subject *widest = find_subject(name, 0);
+    if (widest && !asked && !find_with_backend(name, backend, 0)) {
+        backend = widest->backend;
+    }
+    return find_with_backend(name, backend, index);
 }
 
-const char *plan_subject(const subject *s, point *p, double *fpr_model) {
-    bool inserts_alone = p->op == OP_INSERT && p->strategy == STRATEGY_NONE;
-    if (s != &library_subject && p->op != OP_LOOKUP && !inserts_alone) {
-        return "it has only lookups and inserts from one thread";
+const subject *subject_of(const point *p) {
+    const subject *s;
+    for (size_t i = 0; (s = find_with_backend(p->layout, p->backend, i)); i++) {
+        if (strcmp(s->compiler, p->compiler) == 0) {
+            break;
+        }
     }
-    if (s->integers_only && has_string_keys(p) && p->access != ACCESS_BATCH) {
-        return "it takes strings only in batches";
+    return s;
+}
+
+bool can_add_to_copy(const subject *s) {
+    return s->calls.merge && !s->calls.build;
+}
+
+static const char *obstacle_to_writing(const bb_subject *calls, const point *p) {
+    if (calls->build && (p->op == OP_INSERT_NEW || p->op == OP_MIXED || p->access != ACCESS_BATCH ||
+                         p->strategy != STRATEGY_NONE)) {
+        return "it is built from all its keys at once, on one thread";
+    }
+    if (p->op == OP_INSERT_NEW && !calls->insert_new_loop) {
+        return "it does not tell new keys from old";
+    }
+    if (p->strategy == STRATEGY_SHARED && !(calls->flags & BB_SUBJECT_CONCURRENT)) {
+        return "threads cannot share its inserts";
+    }
+    if (p->op == OP_MIXED && !calls->merge) {
+        return "it cannot be copied for a writer";
+    }
+    if (p->strategy == STRATEGY_MERGE && !calls->merge) {
+        return "it cannot merge";
+    }
+    return p->strategy == STRATEGY_OWNER && !calls->shard_loop ? "it has no shards" : NULL;
+}
+
+static const char *obstacle_to(const subject *s, const point *p) {
+    if (s->is.needs_strings && !has_string_keys(p)) {
+        return "it needs string keys";
     }
     if (p->size_bytes / p->filters < 8) {
         return "the size leaves less than 8 bytes a filter";
     }
+    if (s->calls.build && p->load != 1) {
+        return "it is built for exactly its keys, so it has no other load";
+    }
+    const char *obstacle = p->op == OP_LOOKUP ? NULL : obstacle_to_writing(&s->calls, p);
+    return obstacle ? obstacle : obstacle_to_supplying(&s->calls, p);
+}
+
+static const char *plan_spec(const subject *s, const point *p, uint64_t seed, bool concurrent,
+                             bb_subject_spec *spec) {
+    bool library_has_backend = subject_for(bb_layout_name(1), s->backend, true, 0) != NULL;
+    *spec = (bb_subject_spec){.name = s->is.name,
+                              .backend = library_has_backend ? s->backend : NULL,
+                              .capacity = larger(1, p->capacity / p->filters),
+                              .keys = point_members(p) / p->filters,
+                              .seed = seed,
+                              .hashed = is_given_hashes(&s->calls, p),
+                              .small_pages = p->pages == PAGES_SMALL,
+                              .concurrent = concurrent,
+                              .sharded = p->strategy == STRATEGY_OWNER,
+                              .size_bytes = p->size_bytes / p->filters,
+                              .k = (unsigned)p->k,
+                              .fpr = NAN};
+    if (!s->calls.plan) {
+        return p->k ? "it has no k" : NULL;
+    }
+    const char *obstacle = s->calls.plan(spec);
+    return !obstacle && p->k && p->k != spec->k ? "it does not take that k" : obstacle;
+}
+
+bb_subject_spec spec_of(const subject *s, const point *p, uint64_t seed, bool concurrent) {
+    bb_subject_spec spec;
+    plan_spec(s, p, seed, concurrent, &spec);
+    return spec;
+}
+
+uint64_t peak_bytes_of(const point *p) {
+    const subject *s = subject_of(p);
+    bb_subject_spec spec = spec_of(s, p, 0, false);
+    uint64_t keys_at_once = s->calls.build ? spec.keys * sizeof(uint64_t) : 0;
+    return spec.size_bytes * p->filters + spec.scratch_bytes + keys_at_once;
+}
+
+void set_real_bytes(record *r, uint64_t bytes) {
+    double real = 8 * (double)bytes / (double)r->at.capacity;
+    bool as_asked = !r->at.sizes_itself && fabs(real / r->at.bits_per_key - 1) < 0.02;
+    r->real_bytes = bytes;
+    r->real_bits_per_key = as_asked ? r->at.bits_per_key : real;
+}
+
+/* NAME[:K][@[COMPILER][-][BACKEND]]. An inline layout by the compiler that built the library
+ * needs no compiler in its label, nor does a peer that has only one. */
+static const char *label_of(const subject *s, const point *p) {
+    g_autoptr(GString) label = g_string_new(s->is.name);
+    if (p->k_asked) {
+        g_string_append_printf(label, ":%u", (unsigned)p->k);
+    }
+    bool names_compiler = s->is.kind == KIND_INLINE
+                              ? s != find_with_backend(s->is.name, s->backend, 0)
+                              : find_with_backend(s->is.name, s->backend, 1) != NULL;
+    if (names_compiler) {
+        g_string_append_printf(label, "@%s", s->compiler);
+    }
+    if (p->backend_asked) {
+        g_string_append_printf(label, "%c%s", names_compiler ? '-' : '@', s->backend);
+    }
+    return g_intern_string(label->str);
+}
+
+static void describe(const subject *s, point *p) {
+    p->layout = s->is.name;
+    p->family = s->is.family;
+    p->kind = s->is.kind;
+    p->backend = s->backend;
+    p->backend_asked = p->backend_asked && s->has_backends;
+    p->compiler = s->compiler;
+    p->subject = label_of(s, p);
+    p->supplied = what_is_supplied(&s->calls, p);
+    p->sizes_itself = (s->calls.flags & BB_SUBJECT_SIZES_ITSELF) != 0;
+    p->updates = s->calls.build                        ? UPDATES_STATIC
+                 : s->calls.flags & BB_SUBJECT_DELETES ? UPDATES_DELETES
+                                                       : UPDATES_INSERTS;
+}
+
+const char *plan_point(const subject *s, record *r) {
+    point *p = &r->at;
+    describe(s, p);
     if (!p->capacity) {
         p->capacity = larger(1, (uint64_t)(8 * (double)p->size_bytes / p->bits_per_key));
     }
-    point one = one_filter_of(p);
-    one.backend = s->build ? s->build : p->backend;
-    *fpr_model = NAN;
-    const char *obstacle = s->plan(&one, fpr_model);
-    if (!obstacle && p->k && p->k != one.k) {
-        return "it does not take that k";
+    bb_subject_spec spec;
+    const char *obstacle = obstacle_to(s, p);
+    obstacle = obstacle ? obstacle : plan_spec(s, p, 0, p->strategy == STRATEGY_SHARED, &spec);
+    if (!obstacle) {
+        p->k = spec.k;
+        r->fpr_model = spec.fpr;
+        set_real_bytes(r, spec.size_bytes * p->filters);
     }
-    p->k = one.k;
-    p->backend = one.backend;
     return obstacle;
 }
 
-__attribute__((flatten)) static void hash_strings(bb_keys strings, uint64_t *hashes) {
-    const bb_bytes *items = strings.items;
-    for (size_t i = 0; i < strings.count; i++) {
-        hashes[i] = XXH3_64bits(items[i].data, items[i].len);
-    }
+static const char *plan_lines(const subject *s, uint64_t lines, record *r) {
+    r->at.size_bytes = 64 * lines * r->at.filters;
+    r->at.bits_per_key = 8 * (double)r->at.size_bytes / (double)r->at.capacity;
+    return plan_point(s, r);
 }
 
-size_t run_subject(const subject *s, action what, void *const *filters, const request *r) {
-    if (!s->integers_only || r->keys.type != BB_KEYS_BYTES) {
-        return s->run[what](filters, r);
+const char *plan_point_for_rate(const subject *s, double fpr, record *r) {
+    const uint64_t most = larger(8, r->at.capacity / r->at.filters * BB_MAX_BITS_PER_KEY / 512);
+    const char *obstacle = "it does not reach that rate";
+    uint64_t too_few = 0, enough = 0;
+    /* Doubles the lines until they are enough, then halves the gap. */
+    for (uint64_t lines = 1; enough ? too_few + 1 < enough : lines <= 2 * most;
+         lines = enough ? (too_few + enough) / 2 : 2 * lines) {
+        record trial = *r;
+        const char *refusal = plan_lines(s, lines, &trial);
+        if (!refusal && isnan(trial.fpr_model)) {
+            return "it promises no rate";
+        }
+        if (!refusal && trial.fpr_model <= fpr) {
+            enough = trial.at.sizes_itself ? trial.real_bytes / trial.at.filters / 64 + 1 : lines;
+            too_few = trial.at.sizes_itself ? enough : too_few;
+        } else {
+            too_few = lines;
+            obstacle = refusal ? refusal : "it does not reach that rate";
+        }
     }
-    size_t total = 0;
-    uint64_t hashes[2048];
-    for (size_t first = 0; first < r->keys.count; first += COUNT_OF(hashes)) {
-        request hashed = *r;
-        hashed.keys = bb_keys_hashes(hashes, smaller(COUNT_OF(hashes), r->keys.count - first));
-        hashed.filter_of = r->filter_of ? r->filter_of + first : NULL;
-        hash_strings(keys_slice(r->keys, first, hashed.keys.count), hashes);
-        total += s->run[what](filters, &hashed);
-    }
-    return total;
+    return enough ? plan_lines(s, enough, r) : obstacle;
 }

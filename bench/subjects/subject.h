@@ -1,74 +1,38 @@
-/* The one shape of everything that is measured: the library's layouts, peers and baselines.
- *
- * Every subject's bits live in the array of a bb_filter, so that all get the same pages and
- * alignment, and are cleared and merged the same way. */
+/* Planning a point for any subject. */
 #ifndef BENCH_SUBJECT_H
 #define BENCH_SUBJECT_H
 
-#include "records/record.h"
+#include "registry.h"
 
-typedef struct {
-    bb_keys keys;              /* integers, hashes or bb_bytes */
-    const uint32_t *filter_of; /* for one key a call: each key's filter, or NULL for the first */
-    int access;
-    size_t batch;    /* keys a call */
-    uint8_t *bitmap; /* scratch for one call's answers */
-    unsigned shard, shards;
-} request;
+/* The builds of a subject that serve a backend, one for each compiler; NULL past the last. Where
+ * none has that backend, and it was not `asked` for, the widest serve. */
+const subject *subject_for(const char *name, const char *backend, bool asked, size_t index);
 
-typedef enum { ACTION_LOOKUP, ACTION_INSERT, ACTION_INSERT_NEW, ACTIONS } action;
-
-/* Returns how many keys were present, or for ACTION_INSERT_NEW, new. */
-typedef size_t (*subject_action)(void *const *filters, const request *);
-
-/* What a subject's bits may overrun the size by, through its own rounding. */
-enum { SUBJECT_SLACK_BYTES = 128 };
-
-typedef struct subject {
-    const char *name;
-    const char *build; /* the "backend" of a peer */
-    /* Settles one filter's k, where it is 0, and expected rate. Returns NULL, or why the subject
-     * cannot be measured there. */
-    const char *(*plan)(point *one, double *fpr_model);
-    /* Makes the handle over an empty filter. NULL if the handle is the bb_filter itself. */
-    void *(*attach)(bb_filter *storage, const point *one);
-    void (*detach)(void *handle);
-    subject_action run[ACTIONS];
-    bool integers_only;       /* strings are hashed for it with XXH3, in batches */
-    bool is_no_filter;        /* its answers mean nothing */
-    double rough_ns;          /* a key, in cache; only for estimates of a run's length */
-    bb_layout storage_layout; /* for a subject that is a layout under another name */
-} subject;
-
-/* The subjects of that name, one for each build; NULL past the last. */
-const subject *find_subject(const char *name, size_t index);
-
-/* Every name, present in this build or not; NULL past the last. */
-const char *subject_name(size_t index);
-
-/* For a peer that this build lacks, how to get it; otherwise NULL. */
-const char *how_to_get(const char *name);
-
-/* Fills in p's backend, k and capacity. Returns NULL, or why the subject cannot be measured. */
-const char *plan_subject(const subject *s, point *p, double *fpr_model);
-
-/* The subject that a planned point names. */
+/* The build that a planned point names. */
 const subject *subject_of(const point *p);
 
-/* The point as each one of its many filters sees it. */
-point one_filter_of(const point *p);
+/* Completes a record whose point has its axes: what the subject is, its label, k, promise and real
+ * size. A k or capacity of 0 is worked out. Returns NULL, or why it cannot be measured. */
+const char *plan_point(const subject *s, record *r);
 
-size_t run_subject(const subject *s, action what, void *const *filters, const request *r);
+/* The same, at the least size that promises `fpr` for the point's capacity. A subject that sizes
+ * itself has only one. */
+const char *plan_point_for_rate(const subject *s, double fpr, record *r);
 
-static inline uint8_t *bits_of(bb_filter *storage) {
-    return (uint8_t *)bb_data(storage);
-}
+/* One of a planned point's filters, as the subject plans it. */
+bb_subject_spec spec_of(const subject *s, const point *p, uint64_t seed, bool concurrent);
 
-static inline bb_keys keys_slice(bb_keys keys, size_t first, size_t count) {
-    size_t item = keys.type == BB_KEYS_BYTES ? sizeof(bb_bytes) : sizeof(uint64_t);
-    keys.items = (const char *)keys.items + first * item;
-    keys.count = count;
-    return keys;
+/* Sets the record's real size, and the density that goes with it. */
+void set_real_bytes(record *r, uint64_t bytes);
+
+/* About the most memory that a planned point's filters take, while they are built. */
+uint64_t peak_bytes_of(const point *p);
+
+/* Whether more keys can go into a copy of a full filter. If not, inserts must start from empty. */
+bool can_add_to_copy(const subject *s);
+
+static inline const char *subject_name(size_t index) {
+    return registry_at(index) ? registry_at(index)->name : NULL;
 }
 
 #endif

@@ -1,20 +1,17 @@
 /* The textbook baselines, and the harness's guard against false negatives. */
 #include "check.h"
 #include "measure/accuracy.h"
-#include "subjects/peers.h"
+#include "subjects/baselines/textbook.h"
 
 static bb_bytes string(const char *characters) {
     return (bb_bytes){characters, strlen(characters)};
 }
 
 static point planned(const char *name, uint64_t size_bytes) {
-    point p = usual_point();
-    p.subject = p.layout = name;
-    p.backend = bb_backend_name(0);
-    p.size_bytes = size_bytes;
-    double rate;
-    assert_null(plan_subject(find_subject(name, 0), &p, &rate));
-    return p;
+    record r = usual_record();
+    r.at.size_bytes = size_bytes;
+    assert_null(plan_point(find_subject(name, 0), &r));
+    return r.at;
 }
 
 TEST(textbook_hashes_match_their_vectors) {
@@ -52,18 +49,18 @@ TEST(the_textbook_example_holds_with_the_empty_key_too) {
 }
 
 TEST(a_lost_byte_fails_the_run_for_every_subject) {
-    for (size_t i = 0; subject_name(i); i++) {
-        const subject *s = find_subject(subject_name(i), 0);
-        if (!s || s->is_no_filter) {
+    for (size_t i = 0; registry_at(i); i++) {
+        const subject *s = find_subject(registry_at(i)->name, 0);
+        if (!s || s->is.is_no_filter || !s->calls.data) {
             continue;
         }
-        point p = planned(subject_name(i), 4 * KIB);
+        point p = planned(registry_at(i)->name, 4 * KIB);
         const key_source source = {&p, NULL, 0, point_members(&p)};
         instance in;
         assert_true(instance_open(&in, &p, 0, false));
         fill_instances(&in, 1, &source);
         assert_true(check_members(&in, &p, &source));
-        uint8_t *byte = bits_of(in.storage[0]) + 2 * KIB;
+        uint8_t *byte = (uint8_t *)instance_data(&in) + 2 * KIB;
         while (!*byte) {
             byte++;
         }

@@ -1,15 +1,14 @@
 /* The machine's limit: one touch of a random cache line a key, and nothing else. */
+#include "base/support.h"
+#include "subjects/bare_array.h"
+#include "subjects/build.h"
 #include "subjects/loops.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 enum { AHEAD = 128 };
 
-static const char *plan(point *one, double *fpr_model) {
-    *fpr_model = NAN;
-    one->k = 1;
-    return one->size_bytes < 64 ? "it needs a whole cache line" : NULL;
+static const char *plan(bb_subject_spec *spec) {
+    spec->k = 1;
+    return spec->size_bytes < 64 ? "it needs a whole cache line" : NULL;
 }
 
 /* One multiply scatters sequential keys too. */
@@ -50,29 +49,22 @@ LOOP size_t touch_batch(const bare_array *filter, bb_keys batch, bool write) {
     return total;
 }
 
-#define ACTION(name, write)                                                      \
-    LOOP bool name##_one(void *filter, uint64_t key) {                           \
-        return touch(line_of(*(bare_array *)filter, key), write);                \
-    }                                                                            \
-    LOOP size_t name##_batch(void *filter, bb_keys keys, const request *r) {     \
-        (void)r;                                                                 \
-        return touch_batch(filter, keys, write);                                 \
-    }                                                                            \
-    static size_t name(void *const *filters, const request *r) {                 \
-        return r->access == ACCESS_BATCH ? each_batch(filters, r, name##_batch)  \
-                                         : each_integer(filters, r, name##_one); \
+#define ACTION(name, write)                                                          \
+    LOOP bool name##_one(void *filter, uint64_t key) {                               \
+        return touch(line_of(*(bare_array *)filter, key), write);                    \
+    }                                                                                \
+    LOOP size_t name##_batch(void *filter, bb_keys keys, const request *r) {         \
+        (void)r;                                                                     \
+        return touch_batch(filter, keys, write);                                     \
+    }                                                                                \
+    static size_t name(void *const *filters, const request *r) {                     \
+        return r->access == BB_SUBJECT_BATCH ? each_batch(filters, r, name##_batch)  \
+                                             : each_integer(filters, r, name##_one); \
     }
 
 ACTION(read_lines, false)
 ACTION(write_lines, true)
 
-const subject floor_subjects[] = {{"floor",
-                                   "plain",
-                                   plan,
-                                   attach_bare_array,
-                                   free,
-                                   {read_lines, write_lines},
-                                   .integers_only = true,
-                                   .is_no_filter = true,
-                                   .rough_ns = 1},
-                                  {0}};
+static const bb_subject subjects[] = {{"floor", BB_SUBJECT_MIXES, plan, BARE_ARRAY_LIFE,
+                                       .lookup_loop = read_lines, .insert_loop = write_lines}};
+EXPORT_SUBJECTS(subjects);

@@ -1,16 +1,15 @@
 /* A sectorized filter as one would first write it: a plain loop over the k bits of a line. */
 #include "base/random.h"
+#include "subjects/bare_array.h"
+#include "subjects/build.h"
 #include "subjects/loops.h"
-
-#include <stdlib.h>
 
 enum { K = 8 };
 
-static const char *plan(point *one, double *fpr_model) {
-    one->k = K;
-    *fpr_model =
-        bb_predict_fpr(BB_LAYOUT_SECTORIZED, K, one->size_bytes / 64 * 64, point_members(one));
-    return one->size_bytes < 64 ? "it needs a whole cache line" : NULL;
+static const char *plan(bb_subject_spec *spec) {
+    spec->k = K;
+    spec->fpr = bb_predict_fpr(BB_LAYOUT_SECTORIZED, K, spec->size_bytes / 64 * 64, spec->keys);
+    return spec->size_bytes < 64 ? "it needs a whole cache line" : NULL;
 }
 
 LOOP bool visit(const bare_array *array, uint64_t key, bool insert) {
@@ -34,7 +33,8 @@ LOOP bool lookup_one(void *filter, uint64_t key) {
 }
 
 LOOP bool insert_one(void *filter, uint64_t key) {
-    return visit(filter, key, true);
+    visit(filter, key, true);
+    return false;
 }
 
 __attribute__((flatten)) static size_t lookup(void *const *filters, const request *r) {
@@ -45,12 +45,6 @@ __attribute__((flatten)) static size_t insert(void *const *filters, const reques
     return each_integer(filters, r, insert_one);
 }
 
-const subject scalar_loop_subjects[] = {{"scalar-loop",
-                                         "plain",
-                                         plan,
-                                         attach_bare_array,
-                                         free,
-                                         {lookup, insert},
-                                         .integers_only = true,
-                                         .rough_ns = 5},
-                                        {0}};
+static const bb_subject subjects[] = {{"scalar-loop", BB_SUBJECT_MIXES, plan, BARE_ARRAY_LIFE,
+                                       .lookup_loop = lookup, .insert_loop = insert}};
+EXPORT_SUBJECTS(subjects);

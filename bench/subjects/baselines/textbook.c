@@ -1,8 +1,9 @@
 /* Two classic filters as introductory articles teach them, less their two bugs: here the empty
  * key is a key like any other, and the absolute value of INT32_MIN is 2^31. */
+#include "textbook.h"
+#include "subjects/bare_array.h"
+#include "subjects/build.h"
 #include "subjects/loops.h"
-
-#include <stdlib.h>
 
 void textbook_poly6_hashes(bb_bytes key, uint64_t hashes[6]) {
     static const uint64_t multipliers[6] = {7, 11, 13, 31, 37, 61};
@@ -48,23 +49,23 @@ void textbook_bytes3_hashes(bb_bytes key, uint64_t hashes[3]) {
 }
 
 /* Their model is what the same slots and k would give with ideal hashes. */
-static const char *plan_slots(point *one, unsigned k, uint64_t slots, double *fpr_model) {
-    one->k = k;
-    *fpr_model = bb_predict_fpr(BB_LAYOUT_CLASSIC, k, slots / 64 * 8, point_members(one));
+static const char *plan_slots(bb_subject_spec *spec, unsigned k, uint64_t slots) {
+    spec->k = k;
+    spec->fpr = bb_predict_fpr(BB_LAYOUT_CLASSIC, k, slots / 64 * 8, spec->keys);
     return NULL;
 }
 
-static const char *plan_poly6(point *one, double *fpr_model) {
-    return one->size_bytes & (one->size_bytes - 1)
-               ? "its size must be a power of two"
-               : plan_slots(one, 6, 8 * one->size_bytes, fpr_model);
+static const char *plan_poly6(bb_subject_spec *spec) {
+    return spec->size_bytes & (spec->size_bytes - 1) ? "its size must be a power of two"
+                                                     : plan_slots(spec, 6, 8 * spec->size_bytes);
 }
 
-static const char *plan_bytes3(point *one, double *fpr_model) {
-    return one->size_bytes > INT32_MAX ? "its size must be under 2 GiB"
-                                       : plan_slots(one, 3, one->size_bytes, fpr_model);
+static const char *plan_bytes3(bb_subject_spec *spec) {
+    return spec->size_bytes > INT32_MAX ? "its size must be under 2 GiB"
+                                        : plan_slots(spec, 3, spec->size_bytes);
 }
 
+/* Returns what the loops count: a key that is present, or one that found no room. */
 LOOP bool visit(const bare_array *array, bb_bytes key, bool poly6, bool insert) {
     uint64_t hashes[6];
     (poly6 ? textbook_poly6_hashes : textbook_bytes3_hashes)(key, hashes);
@@ -78,32 +79,24 @@ LOOP bool visit(const bare_array *array, bb_bytes key, bool poly6, bool insert) 
             return false;
         }
     }
-    return true;
+    return !insert;
 }
 
 #define ACTION(name, poly6, insert)                    \
     LOOP bool name##_one(void *filter, bb_bytes key) { \
         return visit(filter, key, poly6, insert);      \
     }                                                  \
-    BYTES_ACTION(name, name##_one)
+    BYTES_LOOP(name, name##_one)
 
 ACTION(poly6_lookup, true, false)
 ACTION(poly6_insert, true, true)
 ACTION(bytes3_lookup, false, false)
 ACTION(bytes3_insert, false, true)
 
-const subject textbook_subjects[] = {{"textbook-poly6",
-                                      "plain",
-                                      plan_poly6,
-                                      attach_bare_array,
-                                      free,
-                                      {poly6_lookup, poly6_insert},
-                                      .rough_ns = 25},
-                                     {"textbook-bytes3",
-                                      "plain",
-                                      plan_bytes3,
-                                      attach_bare_array,
-                                      free,
-                                      {bytes3_lookup, bytes3_insert},
-                                      .rough_ns = 20},
-                                     {0}};
+enum { FLAGS = BB_SUBJECT_MIXES | BB_SUBJECT_STRINGS };
+
+static const bb_subject subjects[] = {{"textbook-poly6", FLAGS, plan_poly6, BARE_ARRAY_LIFE,
+                                       .lookup_loop = poly6_lookup, .insert_loop = poly6_insert},
+                                      {"textbook-bytes3", FLAGS, plan_bytes3, BARE_ARRAY_LIFE,
+                                       .lookup_loop = bytes3_lookup, .insert_loop = bytes3_insert}};
+EXPORT_SUBJECTS(subjects);

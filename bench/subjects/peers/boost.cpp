@@ -1,15 +1,23 @@
-// Boost.Bloom, inlined into the timed loops. Built once by each compiler, as PEER_COMPILER.
+// Boost.Bloom, inlined into the timed loops. Built by each compiler, for each instruction set.
+// Were the builds to share a namespace, the linker would keep one copy of each of Boost's
+// functions, and so mix their instruction sets.
+#define JOIN(a, b) a##b
+#define NAMESPACE_OF(build) JOIN(build, _namespace)
+#define boost NAMESPACE_OF(BUILD_NAME)
+
 #include <array>
 #include <boost/bloom.hpp>
 #include <utility>
 
 extern "C" {
+#include "subjects/bare_array.h"
+#include "subjects/build.h"
 #include "subjects/loops.h"
 }
 
 namespace {
 
-// Hands out the prepared memory. Being local, it also keeps the two builds' templates apart.
+// Hands out the prepared memory.
 template <class T> struct prepared_memory {
     using value_type = T;
     unsigned char *bits;
@@ -30,40 +38,54 @@ template <class T> struct prepared_memory {
 
 namespace bloom = boost::bloom;
 
-template <std::size_t Rounds, class Block, std::size_t Stride = 0>
-using filter = bloom::filter<uint64_t, Rounds, Block, Stride, boost::hash<uint64_t>,
-                             prepared_memory<unsigned char>>;
+// Boost remixes any hash that does not declare itself good.
+struct already_hashed {
+    using is_avalanching = std::true_type;
+    std::size_t operator()(uint64_t hash) const {
+        return hash;
+    }
+};
+using integer_hash = boost::hash<uint64_t>;
 
-template <std::size_t K> using fast32 = filter<1, bloom::fast_multiblock32<K>>;
-template <std::size_t K> using fast32_stride1 = filter<1, bloom::fast_multiblock32<K>, 1>;
-template <std::size_t K> using fast64 = filter<1, bloom::fast_multiblock64<K>>;
-template <std::size_t K> using line_block = filter<1, bloom::block<uint64_t[8], K>>;
-template <std::size_t K> using classic = filter<K, bloom::block<unsigned char, 1>>;
+template <class Hash, std::size_t Rounds, class Block, std::size_t Stride = 0>
+using filter = bloom::filter<uint64_t, Rounds, Block, Stride, Hash, prepared_memory<unsigned char>>;
+
+template <class H, std::size_t K> using fast32 = filter<H, 1, bloom::fast_multiblock32<K>>;
+template <class H, std::size_t K>
+using fast32_stride1 = filter<H, 1, bloom::fast_multiblock32<K>, 1>;
+template <class H, std::size_t K> using fast64 = filter<H, 1, bloom::fast_multiblock64<K>>;
+template <class H, std::size_t K>
+using fast64_stride1 = filter<H, 1, bloom::fast_multiblock64<K>, 1>;
+template <class H, std::size_t K> using line_block = filter<H, 1, bloom::block<uint64_t[8], K>>;
+template <class H, std::size_t K> using classic = filter<H, K, bloom::block<unsigned char, 1>>;
+
+// What Boost's rounding and alignment may add to the size: three lines at k = 17, and one more.
+constexpr uint64_t slack_bytes = 256;
 
 struct operations {
     double (*rate)(std::size_t keys, std::size_t bits);
-    void *(*create)(uint8_t *bits, std::size_t size);
+    void *(*create)(bare_array memory);
     void (*destroy)(void *);
-    subject_action lookup, insert;
+    bb_subject_loop lookup, insert;
 };
 
 // The first base of every handle, so that an action can find the code for its k.
 struct tagged {
+    bare_array memory;
     const operations *own;
 };
 
 template <class Filter> struct adapter : tagged {
     Filter bits;
 
-    adapter(uint8_t *memory, std::size_t size)
-        : tagged{&table}, bits(8 * size, prepared_memory<unsigned char>(memory)) {}
+    explicit adapter(bare_array array)
+        : tagged{array, &table}, bits(8 * array.size, prepared_memory<unsigned char>(array.bits)) {}
 
     static adapter *from(void *handle) {
         return static_cast<adapter *>(static_cast<tagged *>(handle));
     }
-    // NOLINTNEXTLINE(readability-non-const-parameter): the filter writes to it
-    static void *create(uint8_t *memory, std::size_t size) {
-        return static_cast<tagged *>(new adapter(memory, size));
+    static void *create(bare_array array) {
+        return static_cast<tagged *>(new adapter(array));
     }
     static void destroy(void *handle) {
         delete from(handle);
@@ -89,48 +111,54 @@ template <class Filter> struct adapter : tagged {
         return 0;
     }
     [[gnu::flatten]] static size_t lookup(void *const *handles, const request *r) {
-        return r->access == ACCESS_BATCH ? each_batch(handles, r, lookup_batch)
-                                         : each_integer(handles, r, lookup_one);
+        return r->access == BB_SUBJECT_BATCH ? each_batch(handles, r, lookup_batch)
+                                             : each_integer(handles, r, lookup_one);
     }
     [[gnu::flatten]] static size_t insert(void *const *handles, const request *r) {
-        return r->access == ACCESS_BATCH ? each_batch(handles, r, insert_batch)
-                                         : each_integer(handles, r, insert_one);
+        return r->access == BB_SUBJECT_BATCH ? each_batch(handles, r, insert_batch)
+                                             : each_insert(handles, r, insert_one);
     }
 
     static constexpr operations table = {Filter::fpr_for, create, destroy, lookup, insert};
 };
 
 // Boost's k is a template argument, so each one that may be best is compiled.
-constexpr std::size_t lowest_k = 3, highest_k = 14;
+constexpr std::size_t lowest_k = 3, highest_k = 17;
 
-template <template <std::size_t> class Family> struct family {
-    template <std::size_t... I> static constexpr auto tabulate(std::index_sequence<I...> /*k*/) {
+template <template <class, std::size_t> class Family> struct family {
+    template <class Hash, std::size_t... I>
+    static constexpr auto tabulate(std::index_sequence<I...> /*k*/) {
         return std::array<const operations *, sizeof...(I)>{
-            &adapter<Family<lowest_k + I>>::table...};
+            &adapter<Family<Hash, lowest_k + I>>::table...};
     }
-    static const operations &at(std::size_t k) {
-        static constexpr auto by_k = tabulate(std::make_index_sequence<highest_k - lowest_k + 1>());
+    template <class Hash = integer_hash> static const operations &at(std::size_t k) {
+        static constexpr auto by_k =
+            tabulate<Hash>(std::make_index_sequence<highest_k - lowest_k + 1>());
         return *by_k[k - lowest_k];
     }
 
-    static const char *plan(point *one, double *fpr_model) {
-        const std::size_t bits = 8 * one->size_bytes;
-        if (one->k == 0) {
-            one->k = lowest_k;
-            for (std::size_t k = lowest_k + 1; k <= highest_k; k++) {
-                if (at(k).rate(one->capacity, bits) < at(one->k).rate(one->capacity, bits)) {
-                    one->k = k;
+    static const char *plan(bb_subject_spec *spec) {
+        const std::size_t bits = 8 * spec->size_bytes;
+        if (spec->k == 0) {
+            spec->k = lowest_k;
+            for (unsigned k = lowest_k + 1; k <= highest_k; k++) {
+                if (at(k).rate(spec->capacity, bits) < at(spec->k).rate(spec->capacity, bits)) {
+                    spec->k = k;
                 }
             }
         }
-        if (one->k < lowest_k || one->k > highest_k) {
-            return "it is built for k from 3 to 14";
+        if (spec->k < lowest_k || spec->k > highest_k) {
+            return "it is built for k from 3 to 17";
         }
-        *fpr_model = at(one->k).rate(point_members(one), bits);
-        return one->size_bytes < SUBJECT_SLACK_BYTES ? "it needs 128 bytes or more" : nullptr;
+        spec->fpr = at(spec->k).rate(spec->keys, bits);
+        return spec->size_bytes < slack_bytes ? "it needs 256 bytes or more" : nullptr;
     }
-    static void *attach(bb_filter *storage, const point *one) {
-        return at(one->k).create(bits_of(storage), one->size_bytes);
+    static void *create(const bb_subject_spec *spec) {
+        bare_array array;
+        if (!bare_array_open(&array, spec, slack_bytes)) {
+            return nullptr;
+        }
+        return (spec->hashed ? at<already_hashed>(spec->k) : at(spec->k)).create(array);
     }
 };
 
@@ -138,7 +166,7 @@ const operations &operations_of(void *handle) {
     return *static_cast<tagged *>(handle)->own;
 }
 
-void detach(void *handle) {
+void destroy(void *handle) {
     operations_of(handle).destroy(handle);
 }
 
@@ -150,28 +178,28 @@ size_t insert(void *const *handles, const request *r) {
     return operations_of(handles[0]).insert(handles, r);
 }
 
-#define QUOTE(token) #token
-#define NAME_OF(macro) QUOTE(macro)
-#define JOIN(a, b) a##b
-#define SUBJECTS_OF(compiler) JOIN(boost_subjects_, compiler)
-
-template <template <std::size_t> class Family>
-constexpr subject describe(const char *name, double rough_ns) noexcept {
-    return {name,
-            NAME_OF(PEER_COMPILER),
-            family<Family>::plan,
-            family<Family>::attach,
-            detach,
-            {lookup, insert, nullptr},
-            true,
-            false,
-            rough_ns,
-            BB_LAYOUT_AUTO};
+template <template <class, std::size_t> class Family>
+constexpr bb_subject describe(const char *name) noexcept {
+    bb_subject s{};
+    s.name = name;
+    s.flags = BB_SUBJECT_MIXES;
+    s.plan = family<Family>::plan;
+    s.create = family<Family>::create;
+    s.destroy = destroy;
+    s.reset = bare_array_reset;
+    s.merge = bare_array_merge;
+    s.bytes_used = bare_array_bytes;
+    s.data = bare_array_data;
+    s.lookup_loop = lookup;
+    s.insert_loop = insert;
+    return s;
 }
+
+constexpr bb_subject subjects[] = {
+    describe<fast32>("boost-fast32"),    describe<fast32_stride1>("boost-fast32-stride1"),
+    describe<fast64>("boost-fast64"),    describe<fast64_stride1>("boost-fast64-stride1"),
+    describe<line_block>("boost-block"), describe<classic>("boost-classic")};
 
 } // namespace
 
-const subject SUBJECTS_OF(PEER_COMPILER)[] = {
-    describe<fast32>("boost-fast32", 2),   describe<fast32_stride1>("boost-fast32-stride1", 3),
-    describe<fast64>("boost-fast64", 3),   describe<line_block>("boost-block", 5),
-    describe<classic>("boost-classic", 9), {}};
+EXPORT_SUBJECTS(subjects);

@@ -1,51 +1,51 @@
-/* libbloom: a classic filter that derives its size and k from a key count and a rate. */
+/* libbloom: a classic filter that derives its size and k from a key count and a rate. It has no
+ * allocator hook, so its pages are whatever calloc gives. */
+#include "subjects/build.h"
 #include "subjects/loops.h"
 
 #include <bloom.h>
+#include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 
-typedef struct {
-    struct bloom filter;
-    unsigned char *own_bits;
-} handle;
-
-/* Asks for the rate at which it takes the point's size. */
-static bool start(struct bloom *filter, const point *one) {
-    double bits_per_key = 8 * (double)one->size_bytes / (double)one->capacity;
-    return one->size_bytes < INT32_MAX / 8 && one->capacity < INT32_MAX &&
-           bloom_init(filter, (int)one->capacity, exp(-bits_per_key * M_LN2 * M_LN2)) == 0;
+/* Asks for the rate at which it takes the spec's size. */
+static bool start(struct bloom *filter, const bb_subject_spec *spec) {
+    double bits_per_key = 8 * (double)spec->size_bytes / (double)spec->capacity;
+    return spec->size_bytes < INT32_MAX / 8 && spec->capacity < INT32_MAX &&
+           bloom_init(filter, (int)spec->capacity, exp(-bits_per_key * M_LN2 * M_LN2)) == 0;
 }
 
-static const char *plan(point *one, double *fpr_model) {
+static const char *plan(bb_subject_spec *spec) {
     struct bloom filter;
-    if (!start(&filter, one)) {
+    if (!start(&filter, spec)) {
         return "it takes from 1,000 keys up to 256 MiB";
     }
-    one->k = (uint64_t)filter.hashes;
-    *fpr_model = bb_predict_fpr(BB_LAYOUT_CLASSIC, (unsigned)one->k, one->size_bytes / 8 * 8,
-                                point_members(one));
+    unsigned asked = spec->k;
+    spec->k = (unsigned)filter.hashes;
+    spec->fpr = bb_predict_fpr(BB_LAYOUT_CLASSIC, spec->k, spec->size_bytes / 8 * 8, spec->keys);
     bloom_free(&filter);
-    return NULL;
+    return asked && asked != spec->k ? "it fixes its own k" : NULL;
 }
 
-/* It has no allocator hook, so its array is swapped for one with everyone else's pages. */
-static void *attach(bb_filter *storage, const point *one) {
-    handle *h = allocate(1, sizeof *h);
-    if (!start(&h->filter, one)) {
-        free(h);
+static void reset(void *filter) {
+    bloom_reset(filter);
+}
+
+static void *create(const bb_subject_spec *spec) {
+    struct bloom filter;
+    if (!start(&filter, spec)) {
         return NULL;
     }
-    h->own_bits = h->filter.bf;
-    h->filter.bf = bits_of(storage);
-    return h;
+    reset(&filter); /* touches every page */
+    return g_memdup2(&filter, sizeof filter);
 }
 
-static void detach(void *attached) {
-    handle *h = attached;
-    h->filter.bf = h->own_bits;
-    bloom_free(&h->filter);
-    free(h);
+static void destroy(void *filter) {
+    bloom_free(filter);
+    g_free(filter);
+}
+
+static uint64_t bytes_used(const void *filter) {
+    return (uint64_t)((const struct bloom *)filter)->bytes;
 }
 
 LOOP bool check(void *filter, bb_bytes key) {
@@ -53,11 +53,13 @@ LOOP bool check(void *filter, bb_bytes key) {
 }
 
 LOOP bool add(void *filter, bb_bytes key) {
-    return bloom_add(filter, key.data, (int)key.len) == 0;
+    return bloom_add(filter, key.data, (int)key.len) < 0;
 }
 
-BYTES_ACTION(lookup, check)
-BYTES_ACTION(insert, add)
+BYTES_LOOP(lookup, check)
+BYTES_LOOP(insert, add)
 
-const subject libbloom_subjects[] = {
-    {"libbloom", "system", plan, attach, detach, {lookup, insert}, .rough_ns = 25}, {0}};
+static const bb_subject subjects[] = {{"libbloom", BB_SUBJECT_MIXES | BB_SUBJECT_STRINGS, plan,
+                                       create, destroy, reset, .bytes_used = bytes_used,
+                                       .lookup_loop = lookup, .insert_loop = insert}};
+EXPORT_SUBJECTS(subjects);
