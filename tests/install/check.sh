@@ -22,7 +22,7 @@ done
 rm -rf build source _CPack_Packages
 
 dpkg-deb --field blockbloom_*.deb Depends >depends.txt
-for package in libbenchmark libhwloc libjansson gnuplot; do
+for package in libbenchmark libhwloc libjansson libglib libcsv gnuplot; do
     has "$package" depends.txt
 done
 dpkg-deb --contents blockbloom_*.deb >contents.txt
@@ -59,6 +59,9 @@ read -ra flags <<<"$(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --
 for example in first join dedup; do
     cc "$example.c" "${flags[@]}" -o "$example"
 done
+cc -shared -fPIC -Iprefix/include plugin.c -o plugin.so
+tiny --plugin plugin.so --layouts example
+same "$(values layout)" example
 export LD_LIBRARY_PATH=$libraries
 same "$(./first)" "$expected"
 same "$(./join)" "100 of 4096 orders may match"

@@ -8,6 +8,7 @@
 #include "plan/sweep.h"
 #include "records/results_csv.h"
 #include "report/summary.h"
+#include "subjects/plugin.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,6 +19,7 @@ enum { FORMAT_CONSOLE, FORMAT_JSON, FORMAT_CSV };
 
 static const option_spec other_options[] = {
     KEY_FILE_OPTIONS,
+    {"plugin", "FILE.so...", "also measure the filters of a shared object; may repeat"},
     {"filter", "REGEX", "only the points whose names match; -REGEX for the others"},
     {"repetitions", "N", "exactly so many interleaved repetitions of each point"},
     {"min-time", "TIME", "the length of one repetition, such as 20ms"},
@@ -91,6 +93,9 @@ static int make_plan(const arguments *args, session *s, results *plan) {
     if (!base || !read_effort(args, base, s)) {
         return EXIT_USAGE;
     }
+    if (!load_plugins(option_values(args, "plugin"))) {
+        return EXIT_FAILED;
+    }
     int status = load_key_options(args, s);
     if (status != EXIT_OK) {
         return status;
@@ -138,6 +143,14 @@ static void describe_run(const arguments *args, const session *s, results *plan)
     for (size_t i = 0; i < plan->count; i++) {
         const char *name = point_name(&plan->records[i].at);
         fingerprint = XXH3_64bits_withSeed(name, strlen(name), fingerprint);
+    }
+    /* A plug-in that was rebuilt is other code under the same name. */
+    for (const char *const *path = option_values(args, "plugin"); *path; path++) {
+        g_autofree char *code = NULL;
+        size_t size;
+        if (g_file_get_contents(*path, &code, &size, NULL)) {
+            fingerprint = XXH3_64bits_withSeed(code, size, fingerprint);
+        }
     }
     plan->context = session_context(s);
     g_autofree char *line = recorded_command(args);
