@@ -9,13 +9,13 @@
 #include <math.h>
 
 enum { WORDS = 8, BYTES = 32, REACH = BYTES - 1, KNOTS = 22 };
-#define MARGIN 1.002
+#define MARGIN 1.004
 
 typedef struct {
     unsigned starts;
     /* At a load of L keys a probe passes with the chance (1 - exp(-strength * L))^8.
      * The loads here are 1, 2, 3, 4, 6, 8, 12, 16, ... */
-    double strength[KNOTS];
+    double log_strength[KNOTS];
 } zone;
 
 enum { MIDDLE, END, TWO_BLOCKS, ZONES };
@@ -23,34 +23,48 @@ enum { MIDDLE, END, TWO_BLOCKS, ZONES };
 static const zone zones[ZONES] = {
     /* A probe with room on both sides. */
     [MIDDLE] = {2 * REACH + 1,
-                {0.019247, 0.018294, 0.017809, 0.017485, 0.017085, 0.016849, 0.016583, 0.016437,
-                 0.016282, 0.016201, 0.016119, 0.016078, 0.016039, 0.016021, 0.016007, 0.016003,
-                 0.016001, 0.016,    0.016,    0.016,    0.016,    0.016}},
+                {-3.95039, -4.00120, -4.02804, -4.04640, -4.06956, -4.08348, -4.09939, -4.10821,
+                 -4.11768, -4.12266, -4.12775, -4.13030, -4.13274, -4.13383, -4.13471, -4.13499,
+                 -4.13513, -4.13514, -4.13515, -4.13515, -4.13515, -4.13515}},
     /* One of the 31 probes at an end of the array, where fewer keys reach. */
     [END] = {2 * REACH,
-             {0.019279, 0.018032,  0.017255,  0.016724,  0.016067,  0.015677, 0.015229, 0.014971,
-              0.014666, 0.014473,  0.014199,  0.013978,  0.013571,  0.01316,  0.012286, 0.011377,
-              0.009687, 0.0083522, 0.0065788, 0.0054846, 0.0041931, 0.0034431}},
+             {-3.94872, -4.01563, -4.05965, -4.09090, -4.13100, -4.15556, -4.18452, -4.20161,
+              -4.22221, -4.23550, -4.25459, -4.27027, -4.29982, -4.33057, -4.39926, -4.47617,
+              -4.63697, -4.78523, -5.02391, -5.20581, -5.47432, -5.67138}},
     /* Any probe of a 64-byte array, which is near both ends. */
-    [TWO_BLOCKS] = {BYTES + 1, {0.02087,   0.020761,  0.020771,  0.020753, 0.0207,   0.020647,
-                                0.020547,  0.020449,  0.020254,  0.020054, 0.019636, 0.019191,
-                                0.018239,  0.017246,  0.015316,  0.013641, 0.011151, 0.0094753,
-                                0.0073912, 0.0061369, 0.0046821, 0.0038568}},
+    [TWO_BLOCKS] = {BYTES + 1,
+                    {-3.86944, -3.87470, -3.87418, -3.87509, -3.87762, -3.88017, -3.88506, -3.88983,
+                     -3.89941, -3.90930, -3.93040, -3.95332, -4.00418, -4.06020, -4.17885, -4.29464,
+                     -4.49624, -4.65907, -4.90746, -5.09343, -5.36401, -5.55792}},
 };
 
-static double knot_load(unsigned knot) {
-    return knot == 0 ? 1 : (knot % 2 ? 2U : 3U) << (knot - 1) / 2;
+static double knot_log_load(unsigned knot) {
+    unsigned doublings = (knot + 1) / 2;
+    return M_LN2 * doublings + (knot && knot % 2 == 0 ? log(1.5) : 0);
 }
 
-/* Follows a power of the load from knot to knot, and gives that power too. */
+/* By Neville's cubic through the four nearest knots, in logarithms. Near this load the strength
+ * goes as load^exponent. */
 static double strength_at(const zone *part, double load, double *exponent) {
-    unsigned knot = 0;
-    while (knot + 2 < KNOTS && knot_load(knot + 1) <= load) {
-        knot++;
+    double x = fmin(log(load), knot_log_load(KNOTS - 1)), at[4], value[4], slope[4] = {0};
+    unsigned first = 0;
+    while (first + 4 < KNOTS && knot_log_load(first + 2) <= x) {
+        first++;
     }
-    *exponent = log(part->strength[knot + 1] / part->strength[knot]) /
-                log(knot_load(knot + 1) / knot_load(knot));
-    return part->strength[knot] * pow(load / knot_load(knot), *exponent);
+    for (unsigned i = 0; i < 4; i++) {
+        at[i] = knot_log_load(first + i) - x;
+        value[i] = part->log_strength[first + i];
+    }
+    for (unsigned span = 1; span < 4; span++) {
+        for (unsigned i = 0; i + span < 4; i++) {
+            double left = at[i], right = at[i + span];
+            slope[i] =
+                (right * slope[i] - left * slope[i + 1] + value[i + 1] - value[i]) / (right - left);
+            value[i] = (right * value[i] - left * value[i + 1]) / (right - left);
+        }
+    }
+    *exponent = slope[0];
+    return exp(value[0]);
 }
 
 static void tabulate(const void *part, unsigned loads, double *passes) {

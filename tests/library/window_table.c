@@ -86,7 +86,7 @@ int main(void) {
         for (int knot = 0; knot < KNOTS; knot++) {
             int load = knot == 0 ? 1 : (knot % 2 ? 2 : 3) << (knot - 1) / 2;
             long double strength = -log1pl(-powl(passes[zone][knot], 1.0L / WORDS)) / load;
-            printf("%.5Lg%s", strength, knot + 1 < KNOTS ? ", " : "\n");
+            printf("%.5Lf%s", logl(strength), knot + 1 < KNOTS ? ", " : "\n");
         }
     }
     return 0;
