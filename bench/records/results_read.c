@@ -84,13 +84,16 @@ static bool results_from_json(json_t *root, results *run) {
     run->context = json_incref(json_object_get(root, "context"));
     json_t *rows = json_object_get(root, "benchmarks"), *row;
     double format = context_number(run, "format_version");
-    if (strcmp(context_text(run, "generator"), "blockbloom") == 0 && format > RESULTS_FORMAT) {
+    if (strcmp(context_text(run, "generator"), "blockbloom") != 0) {
+        return fail("%s was not written by blockbloom bench", run->path);
+    }
+    if (format > RESULTS_FORMAT) {
         return fail("%s has the newer format version %g; this blockbloom reads version %d",
                     run->path, format, RESULTS_FORMAT);
     }
-    if (strcmp(context_text(run, "generator"), "blockbloom") != 0 || format != RESULTS_FORMAT ||
-        !json_is_array(rows)) {
-        return fail("%s was not written by blockbloom bench", run->path);
+    if (format != RESULTS_FORMAT || !json_is_array(rows)) {
+        return fail("%s has no valid \"%s\"", run->path,
+                    json_is_array(rows) ? "format_version" : "benchmarks");
     }
     size_t i;
     json_array_foreach (rows, i, row) {
