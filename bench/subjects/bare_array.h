@@ -20,8 +20,11 @@ void bare_array_merge(void *array, const void *source);
 uint64_t bare_array_bytes(const void *array);
 const void *bare_array_data(const void *array);
 
-#define BARE_ARRAY_LIFE                                                                    \
-    .create = bare_array_create, .destroy = bare_array_destroy, .reset = bare_array_reset, \
-    .merge = bare_array_merge, .bytes_used = bare_array_bytes, .data = bare_array_data
+/* Members of a bb_subject: for any filter that starts with a bare_array, and for one that is no
+ * more than that and merges by OR. */
+#define BARE_ARRAY_UPKEEP                                                                     \
+    .destroy = bare_array_destroy, .reset = bare_array_reset, .bytes_used = bare_array_bytes, \
+    .data = bare_array_data
+#define BARE_ARRAY_LIFE .create = bare_array_create, .merge = bare_array_merge, BARE_ARRAY_UPKEEP
 
 #endif

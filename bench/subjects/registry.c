@@ -30,6 +30,11 @@ static const registry_row built_in[] = {
     ROW("boost-fast64-stride1", PEER, "Boost.Bloom", .rough_ns = 3, get_boost),
     ROW("boost-block", PEER, "Boost.Bloom", .rough_ns = 5, get_boost),
     ROW("boost-classic", PEER, "Boost.Bloom", .rough_ns = 9, get_boost),
+    ROW("fuse8", RIVAL, "binary fuse", .rough_ns = 3),
+    ROW("fuse16", RIVAL, "binary fuse", .rough_ns = 3),
+    ROW("cuckoo8", RIVAL, "cuckoo", .rough_ns = 3),
+    ROW("cuckoo12", RIVAL, "cuckoo", .rough_ns = 3),
+    ROW("cuckoo16", RIVAL, "cuckoo", .rough_ns = 3),
 };
 
 /* builds.inc is written by cmake/Peers.cmake: BUILD(name, has_backends, has_compilers). */

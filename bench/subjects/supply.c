@@ -1,5 +1,6 @@
 #include "supply.h"
 #include "base/random.h"
+#include "mix.h"
 
 #include <string.h>
 
@@ -8,13 +9,6 @@ _Static_assert((int)ACCESS_BATCH == BB_SUBJECT_BATCH && (int)ACCESS_SINGLE == BB
                "a point's access goes into a request as it is");
 
 enum { MOST_HASHED_AHEAD = 2048 };
-
-/* SplitMix64's finaliser: what a careful caller would put before a filter that wants hashes. */
-LOOP uint64_t hash_integer(uint64_t key) {
-    key = (key ^ key >> 30) * 0xbf58476d1ce4e5b9;
-    key = (key ^ key >> 27) * 0x94d049bb133111eb;
-    return key ^ key >> 31;
-}
 
 LOOP uint64_t hash_string(bb_bytes key) {
     return XXH3_64bits(key.data, key.len);
@@ -42,7 +36,7 @@ __attribute__((flatten)) void words_for(const bb_subject *calls, bb_keys keys, u
         }
     } else if (needs_hashing(calls, keys.type)) {
         for (size_t i = 0; i < keys.count; i++) {
-            words[i] = hash_integer(((const uint64_t *)keys.items)[i]);
+            words[i] = mix_integer(((const uint64_t *)keys.items)[i]);
         }
     } else {
         memcpy(words, keys.items, keys.count * sizeof *words);
@@ -51,7 +45,7 @@ __attribute__((flatten)) void words_for(const bb_subject *calls, bb_keys keys, u
 
 /* ---- Loops around one-key calls ---- */
 
-#define HASHED_WORD_AT(i, wait) hash_integer(WORD_AT(i, wait))
+#define HASHED_WORD_AT(i, wait) mix_integer(WORD_AT(i, wait))
 #define HASHED_STRING_AT(i, wait) hash_string(STRING_AT(i, wait))
 
 /* `counted` is what the loop counts of `call`, which is the subject's member of that name. */

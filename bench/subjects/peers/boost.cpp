@@ -4,6 +4,8 @@
 #define JOIN(a, b) a##b
 #define NAMESPACE_OF(build) JOIN(build, _namespace)
 #define boost NAMESPACE_OF(BUILD_NAME)
+#define BOOST_USER_CONFIG \
+    "boost/config/user.hpp" // its default is written so that it would be renamed
 
 #include <array>
 #include <boost/bloom.hpp>
