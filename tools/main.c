@@ -6,11 +6,10 @@
 #include <string.h>
 
 extern const command bench_command, report_command, export_command, compare_command, size_command,
-    pick_command, targets_command;
+    pick_command;
 
-static const command *const commands[] = {&bench_command,  &report_command, &pick_command,
-                                          &size_command,   &export_command, &compare_command,
-                                          &targets_command};
+static const command *const commands[] = {&bench_command, &report_command, &pick_command,
+                                          &size_command,  &export_command, &compare_command};
 
 static void print_usage(FILE *out) {
     fputs("Usage: blockbloom COMMAND [OPTIONS]\n\nMeasures Bloom filter layouts and picks one.\n\n",

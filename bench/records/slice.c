@@ -1,8 +1,18 @@
 #include "slice.h"
+#include "base/random.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+void slice_free(slice *s) {
+    g_free((void *)s->records);
+    *s = (slice){0};
+}
+
+static slice with_room(size_t count) {
+    return (slice){g_new(const record *, count + 1), 0};
+}
 
 bool same_on_axis(const point *a, const point *b, axis which) {
     const field *f = &fields[which];
@@ -10,7 +20,7 @@ bool same_on_axis(const point *a, const point *b, axis which) {
                                  : field_number(f, a) == field_number(f, b);
 }
 
-static bool same_on(const point *a, const point *b, unsigned axes) {
+bool same_on_axes(const point *a, const point *b, unsigned axes) {
     for (axis i = 0; i < AXES; i++) {
         if ((axes & VARY(i)) && !same_on_axis(a, b, i)) {
             return false;
@@ -19,27 +29,80 @@ static bool same_on(const point *a, const point *b, unsigned axes) {
     return true;
 }
 
-/* The strategy follows from the op and the threads, except in a build. */
-static unsigned fixed_axes(const point *p, unsigned varying) {
-    return ~(varying | (p->op == OP_BUILD ? 0 : VARY(AXIS_STRATEGY)));
+uint64_t axes_key(const point *p, unsigned axes) {
+    uint64_t key = 0;
+    for (axis a = 0; a < AXES; a++) {
+        const field *f = &fields[a];
+        if ((axes & VARY(a)) && f->type == FIELD_TEXT) {
+            key = XXH64(field_text(f, p), strlen(field_text(f, p)), key);
+        } else if (axes & VARY(a)) {
+            double value = field_number(f, p);
+            key = XXH64(&value, sizeof value, key);
+        }
+    }
+    return key;
 }
 
-slice slice_like(const results *run, const point *like, unsigned varying, record_test accept) {
-    slice s = {allocate(run->count, sizeof(const record *)), 0};
-    for (const record *r = run->records; r < run->records + run->count; r++) {
-        if (same_on(&r->at, like, fixed_axes(like, varying)) && (!accept || accept(r))) {
-            s.records[s.count++] = r;
+slice slice_of_run(const results *run, record_test accept) {
+    slice s = with_room(run->count);
+    for (size_t i = 0; i < run->count; i++) {
+        if (!accept || accept(&run->records[i])) {
+            s.records[s.count++] = &run->records[i];
         }
     }
     return s;
 }
 
-/* Larger filters count as more usual, since layouts differ most there. */
-static double oddness(const point *p, unsigned fixed) {
+slice slice_like(const results *run, const point *like, unsigned varying, record_test accept) {
+    slice s = slice_of_run(run, accept);
+    size_t kept = 0;
+    for (size_t i = 0; i < s.count; i++) {
+        if (same_on_axes(&s.records[i]->at, like, fixed_axes(like, varying))) {
+            s.records[kept++] = s.records[i];
+        }
+    }
+    s.count = kept;
+    return s;
+}
+
+static void clear_slice(void *s) {
+    slice_free(s);
+}
+
+GArray *split_by_key(slice from, uint64_t (*key_of)(const point *, unsigned), unsigned axes) {
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (size_t i = 0; i < from.count; i++) {
+        uint64_t key = key_of(&from.records[i]->at, axes);
+        GPtrArray *part = g_hash_table_lookup(by_key, &key);
+        if (!part) {
+            part = g_ptr_array_new();
+            g_ptr_array_add(parts, part);
+            g_hash_table_insert(by_key, g_memdup2(&key, sizeof key), part);
+        }
+        g_ptr_array_add(part, (void *)from.records[i]);
+    }
+    GArray *slices = g_array_new(FALSE, FALSE, sizeof(slice));
+    g_array_set_clear_func(slices, clear_slice);
+    for (guint i = 0; i < parts->len; i++) {
+        GPtrArray *part = parts->pdata[i];
+        slice s = {.count = part->len};
+        s.records = (const record **)g_ptr_array_free(part, FALSE);
+        g_array_append_val(slices, s);
+    }
+    return slices;
+}
+
+GArray *split_slice(slice from, unsigned axes) {
+    return split_by_key(from, axes_key, axes);
+}
+
+/* Larger filters count as slightly more usual, since layouts differ most there. */
+double oddness(const point *p, unsigned axes) {
     double total = 0;
     for (axis a = 0; a < AXIS_BACKEND; a++) {
         double value = field_number(&fields[a], p), usual = fields[a].usual;
-        if (fixed & VARY(a)) {
+        if (axes & VARY(a)) {
             total += a == AXIS_SIZE ? -1e-3 * log2(value)
                                     : (value != usual) + fabs(value - usual) / (1 + value + usual);
         }
@@ -48,109 +111,50 @@ static double oddness(const point *p, unsigned fixed) {
 }
 
 slice choose_slice(const results *run, unsigned varying, axis spread, record_test accept) {
-    json_t *first_of_slice = json_object();
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     const record *best = NULL;
     double least = INFINITY;
-    for (size_t i = 0; i < run->count; i++) {
-        const record *r = &run->records[i];
+    for (const record *r = run->records; r < run->records + run->count; r++) {
         unsigned fixed = fixed_axes(&r->at, varying);
         double odd = oddness(&r->at, fixed);
         if (odd >= least || (accept && !accept(r))) {
             continue;
         }
-        double key[AXIS_BACKEND] = {0};
-        for (axis a = 0; a < AXIS_BACKEND; a++) {
-            key[a] = fixed & VARY(a) ? field_number(&fields[a], r) : 0;
-        }
-        const json_t *first = json_object_getn(first_of_slice, (const char *)key, sizeof key);
-        if (spread == AXES ||
-            (first && !same_on_axis(&run->records[json_integer_value(first)].at, &r->at, spread))) {
+        uint64_t key = axes_key(&r->at, fixed);
+        const record *first = g_hash_table_lookup(firsts, &key);
+        if (spread == AXES || (first && !same_on_axis(&first->at, &r->at, spread))) {
             best = r;
             least = odd;
         } else if (!first) {
-            json_object_setn_new_nocheck(first_of_slice, (const char *)key, sizeof key,
-                                         json_integer((json_int_t)i));
+            g_hash_table_insert(firsts, g_memdup2(&key, sizeof key), (void *)r);
         }
     }
-    json_decref(first_of_slice);
     return best ? slice_like(run, &best->at, varying, accept) : (slice){0};
 }
 
-void slice_free(slice *s) {
-    free((void *)s->records);
-    *s = (slice){0};
+static int by_value(const void *a, const void *b, void *f) {
+    double x = field_number(f, *(const record *const *)a);
+    double y = field_number(f, *(const record *const *)b);
+    return (x > y) - (x < y);
 }
 
 slice distinct(slice from, axis a) {
-    slice s = {allocate(from.count, sizeof(const record *)), 0};
-    for (size_t i = 0; i < from.count; i++) {
-        const record *r = from.records[i];
-        if (find_in(s, NULL, &r->at, VARY(a))) {
-            continue;
-        }
-        size_t place = s.count++;
-        for (; place > 0 &&
-               field_number(&fields[a], s.records[place - 1]) > field_number(&fields[a], r);
-             place--) {
-            s.records[place] = s.records[place - 1];
-        }
-        s.records[place] = r;
+    g_autoptr(GArray) parts = split_slice(from, VARY(a));
+    GPtrArray *firsts = g_ptr_array_new();
+    for (guint i = 0; i < parts->len; i++) {
+        g_ptr_array_add(firsts, (void *)g_array_index(parts, slice, i).records[0]);
     }
-    return s;
+    /* The sort is stable, and texts have no number, so they keep their order. */
+    g_ptr_array_sort_with_data(firsts, by_value, (void *)&fields[a]);
+    return (slice){(const record **)g_ptr_array_free(firsts, FALSE), parts->len};
 }
 
 const record *find_in(slice s, const char *subject, const point *like, unsigned matching) {
     for (size_t i = 0; i < s.count; i++) {
         const point *p = &s.records[i]->at;
-        if (same_on(p, like, matching) && (!subject || strcmp(p->subject, subject) == 0)) {
+        if ((!subject || strcmp(p->subject, subject) == 0) && same_on_axes(p, like, matching)) {
             return s.records[i];
         }
     }
     return NULL;
-}
-
-const char *describe_fixed(const point *p, unsigned varying) {
-    static const char *const before[AXIS_BACKEND] = {
-        [AXIS_LOAD] = "filled to ", [AXIS_BATCH] = "batches of "};
-    static const char *const after[AXIS_BACKEND] = {
-        [AXIS_KEYS] = " keys",       [AXIS_KEY_BYTES] = " bytes a key",
-        [AXIS_PAGES] = " pages",     [AXIS_NUMA] = " NUMA",
-        [AXIS_FILTERS] = " filters", [AXIS_BITS] = " bits a key",
-        [AXIS_LOAD] = "x capacity",  [AXIS_STRATEGY] = " filter",
-        [AXIS_HIT_RATE] = " hits",   [AXIS_PROBES] = " probes",
-        [AXIS_THREADS] = " threads", [AXIS_PLACEMENT] = " placement"};
-    const char *words = varying & VARY(AXIS_OP) ? ""
-                        : varying & VARY(AXIS_ACCESS)
-                            ? axis_label(AXIS_OP, p)
-                            : text("%s %s", axis_label(AXIS_ACCESS, p), axis_label(AXIS_OP, p));
-    for (axis a = 0; a < AXIS_BACKEND; a++) {
-        bool told = a == AXIS_BITS || field_number(&fields[a], p) != fields[a].usual;
-        if (told && a != AXIS_OP && a != AXIS_ACCESS && (fixed_axes(p, varying) & VARY(a))) {
-            words = text("%s%s%s%s%s", words, *words ? ", " : "", before[a] ? before[a] : "",
-                         axis_label(a, p), after[a] ? after[a] : "");
-        }
-    }
-    return words;
-}
-
-const char *describe_size(const results *run, uint64_t size_bytes) {
-    const char *size = format_bytes((double)size_bytes);
-    bool has_caches = false;
-    for (int level = 1; level <= 3; level++) {
-        has_caches |= context_cache(run, level) > 0;
-        if (size_bytes <= context_cache(run, level)) {
-            return text("%s (L%d)", size, level);
-        }
-    }
-    return has_caches ? text("%s (DRAM)", size) : size;
-}
-
-const char *describe_rate(const record *r) {
-    return isnan(r->fpr.value)
-               ? "-"
-               : text("%s%s", r->fpr_is_upper_bound ? "<" : "", format_percent(r->fpr.value));
-}
-
-bool is_layout_record(const record *r) {
-    return is_plain_layout(&r->at);
 }

@@ -59,8 +59,12 @@ TEST(the_order_keeps_its_promises_whatever_the_times) {
         for (size_t i = 0; i < count; i++) {
             assert_ptr_equal(list[i].samples, reversed[i].samples);
             assert_true(list[s.fastest].cost.value <= list[i].cost.value);
-            assert_int_equal(cost_ratio(&list[i], &list[s.fastest]).low > 1 + TIE_MARGIN,
-                             i >= s.tied);
+            bool beaten = false;
+            for (size_t j = 0; j < count; j++) {
+                beaten |= list[j].cost.value < list[i].cost.value &&
+                          cost_ratio(&list[i], &list[j]).low > 1 + TIE_MARGIN;
+            }
+            assert_int_equal(beaten, i >= s.tied);
             assert_true(i >= s.tied || list[0].bytes <= list[i].bytes);
             assert_true(i <= s.tied || list[i - 1].cost.value <= list[i].cost.value);
         }

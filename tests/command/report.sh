@@ -14,13 +14,12 @@ for plot in rate-throughput rate-bits throughput-size throughput-threads winner-
 done
 [ ! -e page/latency.svg ]
 [ ! -e page/peers-lookup.svg ]
-has "the speed of classic" page/index.html
-lacks "<script" page/index.html
-lacks "src=" page/index.html
+has "Use " page/index.html
+lacks " src=" page/index.html
 
 tiny --layouts blocked --out one.json
 blockbloom report one.json --out one >/dev/null
-has "blocked takes" one/index.html
+has "Use blocked with k = 8" one/index.html
 
 # shellcheck disable=SC2016 # the point is that nothing expands it
 hostile='=1+1 "a'\''b" `touch ran` $(touch ran) <script>@x_{y}'
@@ -28,8 +27,8 @@ tiny --label "$hostile" --out "$hostile.json"
 blockbloom report run.json "$hostile.json" --out "$hostile" >/dev/null
 for file in index.html machines.svg; do
     # shellcheck disable=SC2016
-    has '=1+1 &quot;a&#39;b&quot; `touch ran` $(touch ran) &lt;script&gt;@x_{y}' "$hostile/$file"
-    lacks "<script" "$hostile/$file"
+    has '=1+1 &quot;a&apos;b&quot; `touch ran` $(touch ran) &lt;script&gt;@x_{y}' "$hostile/$file"
+    lacks "<script>" "$hostile/$file"
 done
 [ ! -e ran ]
 blockbloom export "$hostile.json" >hostile.csv

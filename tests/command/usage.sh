@@ -3,7 +3,7 @@
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 
-for subcommand in bench report pick size export compare targets; do
+for subcommand in bench report pick size export compare; do
     blockbloom "$subcommand" --help >help.txt
     sed -n '/^Example/,$p' help.txt >example.txt
     has "blockbloom $subcommand " example.txt

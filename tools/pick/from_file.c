@@ -13,9 +13,9 @@ static const char *describe_source(const results *run, slice curves, const candi
                                  format_bytes((double)clamp(winner, lowest, highest)))
                           : text("Interpolated between the %zu sizes", sizes.count);
     slice_free(&sizes);
+    g_autofree char *settings = describe_settings(&curves.records[0]->at, CURVE_AXES);
     return text("%s in %s (%s, %s backend; %s).", how, base_name(run->path),
-                context_text(run, "cpu"), context_text(run, "backend"),
-                describe_fixed(&curves.records[0]->at, CURVE_AXES));
+                context_text(run, "cpu"), context_text(run, "backend"), settings);
 }
 
 static const char *read_times(const results *run, const need *n, slice probes, candidates *list) {

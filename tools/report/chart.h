@@ -1,4 +1,4 @@
-/* A plot as data, and the one style that all plots are drawn in. */
+/* A plot as data. It is defined once, and drawn as a file of its own, for the page, or both. */
 #ifndef TOOLS_CHART_H
 #define TOOLS_CHART_H
 
@@ -6,49 +6,84 @@
 
 typedef enum {
     SCALE_LINEAR,
-    SCALE_LOG,
+    SCALE_LOG, /* as are those that follow, but for the last */
     SCALE_BYTES,
     SCALE_COUNTS,
     SCALE_PERCENT,
-    SCALE_TIME
+    SCALE_TIME,
+    SCALE_RATIO, /* has a line at 1 */
+    SCALE_NAMES  /* 0, 1, 2 ... stand for the chart's names */
 } scale;
-typedef enum { DRAW_JOINED, DRAW_POINTS, DRAW_LINE, DRAW_FRONT, DRAW_CELLS } drawing;
 
+typedef enum { DRAW_JOINED, DRAW_POINTS, DRAW_LINE, DRAW_CELLS } drawing;
+
+/* A datum, a series and a chart own their `char *` members. */
 typedef struct {
-    interval x, y;     /* error bars, or a cell's edges */
-    bool y_is_bound;   /* drawn as "at most" */
-    const char *label; /* or NULL */
+    interval x, y; /* error bars, or a cell's edges */
+    bool is_bound; /* its rate is an upper bound */
+    char *label;   /* printed beside it; or NULL */
+    char *details; /* what pointing at it tells; or NULL */
 } datum;
 
 typedef struct {
-    const char *title;  /* NULL keeps it out of the legend */
-    const char *layout; /* decides the colour and the marker */
-    drawing drawing;
+    char *title;   /* NULL makes it a part of the series before, in the legend and for hiding */
+    unsigned look; /* chooses the colour and the marker */
     unsigned dash; /* 0 is solid */
-    datum *data;
-    size_t count;
+    drawing drawing;
+    GArray *data;
 } series;
 
 typedef struct {
-    const char *name; /* of its file */
-    const char *title, *subtitle, *caption;
-    const char *x_label, *y_label;
-    scale x_scale, y_scale;
+    const char *label;
+    scale scale;
+} chart_axis;
+
+typedef struct {
+    const char *name; /* of its file; NULL if it has none */
+    bool on_page;
+    const char *title, *caption;
+    char *subtitle;
+    chart_axis x, y;
     uint64_t caches[3]; /* marked on a SCALE_BYTES x axis */
-    series *series;
-    size_t count;
+    GPtrArray *names;   /* for a SCALE_NAMES y axis */
+    GPtrArray *series;
+    char *file_svg, *page_svg; /* once it is drawn */
 } chart;
 
-/* The pointer is good until the next series is added. */
-series *chart_add(chart *c, series s);
-void series_add(series *s, datum d);
+chart *chart_new(chart model);
 void chart_free(chart *c);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(chart, chart_free)
+
+series *chart_add(chart *c, const char *title, unsigned look, drawing how);
+void series_add(series *s, datum d);
+
+static inline const datum *datum_at(const series *s, guint i) {
+    return &g_array_index(s->data, datum, i);
+}
 
 static inline interval exactly(double value) {
     return (interval){value, value, value};
 }
 
-/* Returns the <svg> element, or NULL on failure. */
-const char *draw_chart(const chart *c);
+/* Looks 1 to 6 are the library's layouts, by their number. */
+enum { LOOK_NEUTRAL = 0, LOOK_OTHERS = 7 };
+enum { DASHES = 5 };
+
+typedef struct {
+    const char *colour; /* "#0072B2" */
+    int marker;         /* gnuplot's point type */
+} look;
+
+look look_numbered(unsigned number);
+
+/* The values that an axis spans: the data's, with a margin. */
+interval axis_range(const chart *c, bool vertical);
+
+/* How far along that range a value lies, from 0 to 1. */
+double share_of_axis(scale kind, interval range, double value);
+
+static inline bool is_logarithmic(scale kind) {
+    return kind != SCALE_LINEAR && kind != SCALE_NAMES;
+}
 
 #endif

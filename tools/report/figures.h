@@ -1,26 +1,62 @@
-/* Which plots a report has, and what is in each. A chart without series has no data in the run. */
+/* Which plots a report has, and what is in each. A function returns NULL if the run has no data for
+ * its plot. */
 #ifndef TOOLS_FIGURES_H
 #define TOOLS_FIGURES_H
 
 #include "chart.h"
-#include "records/results.h"
+#include "ranking/study.h"
 
-/* The run's plots in order; false past the last. */
-bool make_figure(const results *run, size_t index, chart *c);
+#define THROUGHPUT_LABEL "throughput (million keys a second)"
+#define RATE_LABEL "false-positive rate"
 
-/* Throughput against size on each machine. */
-chart machines_figure(const results *runs, size_t count);
+/* One results file, as the report shows it. */
+typedef struct {
+    study study;
+    char *label;        /* tells it from the other files */
+    GPtrArray *guests;  /* the names of its subjects that are not the library's, for their looks */
+    GPtrArray *figures; /* one for each of figure_name's; NULL where it has no data */
+    GPtrArray *curves;  /* one for each situation */
+} machine;
 
-/* Rate against throughput, at the largest size or in the L2 cache. */
-chart tradeoff_figure(const results *run, bool in_cache);
+/* An array that owns a machine for each run, with its charts defined but not drawn. */
+GPtrArray *prepare_machines(const results *runs, size_t count);
+
+/* The names of a machine's figures, in order; NULL past the last. */
+const char *figure_name(size_t index);
+
+/* What the plots share. */
+series *add_subject_series(chart *c, const machine *m, const point *p, drawing how);
+interval throughput_of(const record *r);
+char *describe_record(const results *run, const record *r);
+void mark_caches(chart *c, const results *run);
+
+/* The chart itself if it has a series; otherwise it is freed. */
+chart *unless_empty(chart *c);
+
+/* Throughput against rate. */
+chart *curve_figure(const machine *m, const situation *where);
+
+/* The same as a file, at the largest size or in the L2 cache. */
+chart *largest_curve_figure(const machine *m);
+chart *cached_curve_figure(const machine *m);
 
 /* Rate against bits a key. */
-chart density_figure(const results *run);
+chart *density_figure(const machine *m);
 
 /* The cheapest layout over key count and miss cost. */
-chart winner_map(const results *run);
+chart *winner_map(const machine *m);
 
-/* The run's --label, or its file's name. */
-const char *run_label(const results *run);
+chart *peer_lookup_figure(const machine *m);
+chart *peer_insert_figure(const machine *m);
+chart *rivals_figure(const machine *m);
+chart *key_shapes_figure(const machine *m);
+
+/* Plots of one measure against one axis; the name is NULL past the last. */
+const char *sweep_name(size_t index);
+chart *sweep_figure(const machine *m, size_t index);
+
+/* Throughput against size on each machine. */
+#define MACHINES_FIGURE "machines"
+chart *machines_figure(const GPtrArray *machines);
 
 #endif

@@ -1,18 +1,27 @@
-/* What a run shows, worked out from its records. */
+/* What a whole run says: one answer, and where it stops being the answer. */
 #ifndef TOOLS_FINDINGS_H
 #define TOOLS_FINDINGS_H
 
-#include "records/results.h"
+#include "answer.h"
 
-enum { MAX_FINDINGS = 16 };
+typedef struct {
+    char *question;       /* the situation that the answer is for; NULL without any filter */
+    GPtrArray *answer;    /* sentences about `ranked`; the first is the recommendation */
+    table *ranked;        /* NULL without any filter, as is `overview` */
+    GPtrArray *elsewhere; /* sentences about `overview` */
+    table *overview;
+    GPtrArray *caveats; /* how we fare against the peers, broken promises, the run's own faults */
+} findings;
 
-/* Writes plain sentences, and returns how many. */
-size_t list_findings(const results *run, const char *sentences[MAX_FINDINGS]);
+/* With a rate of 0, takes the usual one, or the nearest to it that was measured. */
+findings list_findings(const study *s, double rate, bool full_tables);
+void findings_free(findings *f);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(findings, findings_free)
 
-/* How a run compares with the first of several, in a sentence. */
-const char *compare_machine(const results *first, const results *run);
+void print_findings(const study *s, double rate);
 
-/* A short "which layout when" table on standard output. */
-void print_which_layout(const results *run);
+static inline double leading_rate(const study *s, double asked) {
+    return asked > 0 ? asked : nearest_rate(s->usual, USUAL_RATE);
+}
 
 #endif

@@ -1,93 +1,103 @@
 #include "gnuplot.h"
+#include "base/save.h"
 #include "markup.h"
 
-#include <errno.h>
-#include <spawn.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#define MARK "QZ"
+#define TOKEN "QZ"
 
-extern char **environ;
-
-bool gnuplot_start(gnuplot *g) {
-    *g = (gnuplot){.script = tmpfile()};
-    return g->script || fail("cannot create a temporary file: %s", strerror(errno));
+gnuplot gnuplot_start(void) {
+    return (gnuplot){g_string_new(""), g_ptr_array_new_with_free_func(g_free)};
 }
 
-const char *gnuplot_label(gnuplot *g, const char *label) {
-    g->labels = reallocate((void *)g->labels, g->label_count + 1, sizeof *g->labels);
-    g->labels[g->label_count] = label;
-    const char *token = text(MARK "%zu", g->label_count++);
-    while (strlen(token) < smaller(strlen(label), 100)) {
-        token = text("%sn", token);
+void gnuplot_free(gnuplot *g) {
+    g_string_free(g->script, TRUE);
+    g_ptr_array_unref(g->labels);
+}
+
+void gnuplot_write(gnuplot *g, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g->script, format, arguments);
+    va_end(arguments);
+}
+
+phrase gnuplot_label(gnuplot *g, const char *label, size_t room) {
+    glong length = g_utf8_strlen(label, -1), half = (glong)room / 2;
+    g_autofree char *head = g_utf8_substring(label, 0, MIN(length, half));
+    char *shown =
+        length <= (glong)room
+            ? g_strdup(label)
+            : g_strconcat(head, "\u2026", g_utf8_offset_to_pointer(label, length - half + 1), NULL);
+    /* XML has no way to write control characters. */
+    for (char *c = shown; *c; c++) {
+        *c = g_ascii_iscntrl(*c) ? (char)' ' : *c;
     }
-    return text("'%s'", token);
+    phrase token;
+    g_snprintf(token.text, sizeof token.text, "'" TOKEN "%u'", g->labels->len);
+    g_ptr_array_add(g->labels, shown);
+    return token;
 }
 
-static bool run_gnuplot(FILE *script, FILE *output) {
-    char program[] = "gnuplot", no_settings[] = "--default-settings";
-    char *arguments[] = {program, no_settings, NULL};
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, fileno(script), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, fileno(output), STDOUT_FILENO);
-    pid_t child;
-    int status, error = posix_spawnp(&child, program, &files, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&files);
-    if (error) {
-        return fail(
+static char *with_labels(const gnuplot *g, const char *start, const char *end) {
+    g_autofree char *drawn = g_strndup(start, (size_t)(end - start));
+    GString *svg = g_string_new("");
+    char *rest = drawn;
+    for (const char *token; (token = strstr(rest, TOKEN));) {
+        g_string_append_len(svg, rest, token - rest);
+        size_t index = strtoul(token + strlen(TOKEN), &rest, 10);
+        markup(svg, "%s", index < g->labels->len ? (const char *)g->labels->pdata[index] : "");
+    }
+    return g_string_free(g_string_append(svg, rest), FALSE);
+}
+
+/* What gnuplot printed, or NULL. */
+static char *run_script(const char *path) {
+    const char *words[] = {"gnuplot", "--default-settings", path, NULL};
+    g_autofree char *output = NULL, *messages = NULL;
+    g_autoptr(GError) error = NULL;
+    int status;
+    if (!g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+                      &messages, &status, &error)) {
+        complain(
             "cannot run gnuplot: %s; install gnuplot-nox (Debian, Ubuntu) or gnuplot (Homebrew)",
-            strerror(error));
+            error->message);
+        return NULL;
     }
-    return (waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0) ||
-           fail("gnuplot failed; version 5.2 or later is needed");
+    if (status != 0) {
+        complain("gnuplot failed, and version 5.2 or later is needed: %s",
+                 g_strstrip(g_strdelimit(messages, "\n", ' ')));
+        return NULL;
+    }
+    return g_steal_pointer(&output);
 }
 
-static void restore_labels(const gnuplot *g, const char *svg, FILE *out) {
-    for (const char *mark; (mark = strstr(svg, MARK));) {
-        char *rest;
-        size_t index = strtoul(mark + strlen(MARK), &rest, 10);
-        fprintf(out, "%.*s%s", (int)(mark - svg), svg,
-                index < g->label_count ? escaped(g->labels[index]) : "");
-        svg = rest + strspn(rest, "n");
+GPtrArray *gnuplot_run(const gnuplot *g, size_t count) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = NULL;
+    int file = g_file_open_tmp("blockbloom-XXXXXX.gnuplot", &path, &error);
+    if (file < 0) {
+        complain("cannot write a temporary file: %s", error->message);
+        return NULL;
     }
-    fputs(svg, out);
-}
-
-static const char *read_svg(const gnuplot *g, FILE *output) {
-    char *raw = NULL, *restored = NULL;
-    size_t room = 0, size = 0;
-    rewind(output);
-    const char *start = getdelim(&raw, &room, '\0', output) > 0 ? strstr(raw, "<svg") : NULL;
-    FILE *out = start ? open_memstream(&restored, &size) : NULL;
-    const char *svg = NULL;
-    if (out) {
-        restore_labels(g, start, out);
-        fclose(out);
-        svg = text("%s", restored);
-    } else {
-        complain("gnuplot drew nothing");
+    close(file);
+    g_autofree char *output =
+        save_file(path, g->script->str, g->script->len) ? run_script(path) : NULL;
+    g_unlink(path);
+    if (!output) {
+        return NULL;
     }
-    free(raw);
-    free(restored);
-    return svg;
-}
-
-const char *gnuplot_finish(gnuplot *g) {
-    FILE *output = tmpfile();
-    const char *svg = NULL;
-    if (!output || fseek(g->script, 0, SEEK_SET) != 0) {
-        complain("cannot write a temporary file: %s", strerror(errno));
-    } else if (run_gnuplot(g->script, output)) {
-        svg = read_svg(g, output);
+    g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(g_free);
+    for (const char *start, *end = output;
+         (start = strstr(end, "<svg")) && (end = strstr(start, "</svg>"));) {
+        g_ptr_array_add(pictures, with_labels(g, start, end + strlen("</svg>")));
     }
-    if (output) {
-        fclose(output);
+    if (pictures->len != count) {
+        complain("gnuplot drew %u of %zu plots", pictures->len, count);
+        return NULL;
     }
-    fclose(g->script);
-    free((void *)g->labels);
-    return svg;
+    return g_steal_pointer(&pictures);
 }

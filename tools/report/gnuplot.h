@@ -1,24 +1,26 @@
-/* Runs gnuplot. No path and no label ever reaches it: a label goes in as a placeholder of the
- * same length, and is put back in the finished SVG as escaped text. */
+/* Runs one gnuplot script that draws many SVG pictures. No text of a user's ever reaches gnuplot,
+ * whose strings can run commands: it draws a token, which is replaced afterwards. */
 #ifndef TOOLS_GNUPLOT_H
 #define TOOLS_GNUPLOT_H
 
-#include "base/support.h"
-
-#include <stdio.h>
+#include "base/units.h"
 
 typedef struct {
-    FILE *script;
-    const char **labels;
-    size_t label_count;
+    GString *script;
+    GPtrArray *labels;
 } gnuplot;
 
-bool gnuplot_start(gnuplot *g);
+gnuplot gnuplot_start(void);
+void gnuplot_free(gnuplot *g);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gnuplot, gnuplot_free)
 
-/* A quoted string for the script that stands for the label. */
-const char *gnuplot_label(gnuplot *g, const char *label);
+void gnuplot_write(gnuplot *g, const char *format, ...) PRINTF_LIKE(2);
 
-/* Returns the <svg> element, which lasts until exit, or NULL on failure. */
-const char *gnuplot_finish(gnuplot *g);
+/* A quoted token for the script. A label longer than `room` characters loses its middle. */
+phrase gnuplot_label(gnuplot *g, const char *label, size_t room);
+
+/* An array that owns the <svg> elements, in order; NULL, with a message, unless there are `count`.
+ */
+GPtrArray *gnuplot_run(const gnuplot *g, size_t count);
 
 #endif

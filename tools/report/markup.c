@@ -1,22 +1,9 @@
 #include "markup.h"
-#include "base/support.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-const char *escaped(const char *plain) {
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
-    char *safe = allocate(strlen(plain) + 1, strlen("&quot;")), *end = safe;
-    for (; *plain; plain++) {
-        const char *found = strchr(special, *plain);
-        if (found) {
-            end = stpcpy(end, entities[found - special]);
-        } else { /* XML has no way to write most control characters */
-            *end++ = (char)((unsigned char)*plain < ' ' ? ' ' : *plain);
-        }
-    }
-    const char *kept = text("%s", safe);
-    free(safe);
-    return kept;
+void markup(GString *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *escaped = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    g_string_append(out, escaped);
 }

@@ -1,7 +1,10 @@
 #ifndef TOOLS_MARKUP_H
 #define TOOLS_MARKUP_H
 
-/* The text, safe in HTML and SVG content and in their attributes. It must be UTF-8. */
-const char *escaped(const char *plain);
+#include "base/support.h"
+
+/* Appends HTML or SVG. The format is markup; what is put into it, whatever it holds, stays text,
+ * between tags and in quoted attributes alike. */
+void markup(GString *out, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

@@ -1,122 +1,205 @@
 #include "page.h"
-#include "figures.h"
+#include "explorer.h"
 #include "findings.h"
-#include "markup.h"
-#include "records/slice.h"
+#include "html.h"
+#include "listings.h"
+#include "opponents.h"
+#include "promises.h"
 
-#include <math.h>
+#include <string.h>
 
-static const char head[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<title>blockbloom report</title>\n<style>\n"
-    "body{font:16px/1.5 system-ui,sans-serif;color:#222;background:#fff;max-width:50rem;"
-    "margin:0 auto;padding:1rem;overflow-wrap:break-word}\n"
-    "h1,h2{line-height:1.2}li{margin:.4rem 0}figure{margin:2rem 0}\n"
-    "figcaption,.quiet{color:#555;font-size:.9rem}.wide{overflow:auto}\n"
-    "svg{display:block;width:100%;height:auto}\n"
-    "table{border-collapse:collapse;font-size:.85rem}\n"
-    "th,td{padding:.2rem .6rem;border-bottom:1px solid #ddd;text-align:left;vertical-align:top}\n"
-    ".points{max-height:75vh}.points td{white-space:nowrap}\n"
-    ".points th{position:sticky;top:0;background:#fff}\n"
-    "</style>\n<h1>Bloom filter layouts, measured</h1>\n";
+/* The files of page/, as strings; CMake writes this. */
+#include "page_files.h"
 
-static const char method[] =
-    "<h2>Method</h2>\n"
-    "<p>Each filter is filled to its stated load, and a false negative fails the run. Points that "
-    "share their keys are timed in interleaved repetitions on pinned threads, through the "
-    "library's public interface, with probe streams too long for caches or branch predictors to "
-    "learn. A time is the median of the repetitions, with a 95% interval from their order; with "
-    "fewer than six, it is their range. An interval wider than a fifth of the median marks the "
-    "point unstable. Threaded times are one wall-clock span over the keys of all threads.</p>\n"
-    "<p>Rates are counted on keys known to be absent, with Wilson's 95% interval. When no false "
-    "positive was seen, the rate is shown as an upper bound.</p>\n</html>\n";
+static void write_figure(GString *out, const machine *m, const char *name) {
+    for (size_t i = 0; figure_name(i); i++) {
+        html_figure(out, g_str_equal(figure_name(i), name) ? m->figures->pdata[i] : NULL);
+    }
+}
 
-void page_begin(FILE *out, const results *runs, size_t count) {
-    fputs(head, out);
-    if (count > 1) {
-        fputs("<h2>Machines</h2>\n<ul>\n", out);
+/* ---- What a section shows of one machine ---- */
+
+static void write_answer(GString *out, const machine *m, double rate) {
+    const results *run = m->study.run;
+    g_auto(findings) f = list_findings(&m->study, rate, true);
+    markup(out, "<p class=\"note\">%s, %.10s</p>\n", context_text(run, "cpu"),
+           context_text(run, "date"));
+    if (f.question) {
+        markup(out, "<p class=\"question\">For %s, with %s:</p>\n", f.question,
+               m->study.usual->at.backend);
+    }
+    g_ptr_array_extend_and_steal(f.answer, g_steal_pointer(&f.elsewhere));
+    g_ptr_array_extend_and_steal(f.answer, g_steal_pointer(&f.caveats));
+    html_answer(out, f.answer);
+    html_table(out, f.ranked, "");
+    html_table(out, f.overview, "");
+}
+
+static void write_memory(GString *out, const machine *m, double rate) {
+    (void)rate;
+    g_autoptr(GString) figures = g_string_new("");
+    write_figure(figures, m, "rate-bits");
+    write_figure(figures, m, "winner-map");
+    g_string_append_printf(out, figures->len ? "<div class=\"gallery\">%s</div>\n" : "%s",
+                           figures->str);
+}
+
+static void write_folded(GString *out, const char *summary, const GString *inside) {
+    if (inside->len) {
+        markup(out, "<details><summary>%s</summary>\n", summary);
+        g_string_append_printf(out, "%s</details>\n", inside->str);
+    }
+}
+
+static void write_duels(GString *out, const machine *m, int kind) {
+    g_autoptr(table) duels = duel_table(m->study.run, kind);
+    g_autoptr(GString) inside = g_string_new("");
+    g_autofree char *summary = g_strdup_printf("%s, with intervals and rates", duels->title);
+    html_table(inside, duels, "long");
+    write_folded(out, summary, inside);
+}
+
+static void write_peers(GString *out, const machine *m, double rate) {
+    (void)rate;
+    g_autoptr(GPtrArray) tables = speed_up_tables(m->study.run, false);
+    if (tables->len) {
+        g_string_append(out, "<div class=\"gallery\">");
+        write_figure(out, m, "peers-lookup");
+        write_figure(out, m, "peers-insert");
+        g_string_append(out, "</div>\n");
+        html_tables(out, tables);
+        write_duels(out, m, KIND_PEER);
+    }
+}
+
+static void write_rivals(GString *out, const machine *m, double rate) {
+    (void)rate;
+    g_autoptr(GPtrArray) tables = same_keys_tables(&m->study);
+    html_tables(out, tables);
+    write_figure(out, m, "rivals");
+    write_duels(out, m, KIND_RIVAL);
+    write_duels(out, m, KIND_PLUGIN);
+}
+
+static void write_key_shapes(GString *out, const machine *m, double rate) {
+    (void)rate;
+    g_autoptr(table) promises = promise_table(m->study.run);
+    html_table(out, promises, "");
+    write_figure(out, m, "key-shapes");
+}
+
+/* ---- Sections ---- */
+
+typedef void (*machine_writer)(GString *, const machine *, double rate);
+
+static void side_by_side(GString *out, const report *r, machine_writer write) {
+    g_autoptr(GString) columns = g_string_new("");
+    for (guint i = 0; i < r->machines->len; i++) {
+        const machine *m = r->machines->pdata[i];
+        g_autoptr(GString) inside = g_string_new("");
+        write(inside, m, r->rate);
+        if (inside->len) {
+            markup(columns, r->machines->len > 1 ? "<div><h3>%s</h3>\n" : "<div>%.0s\n", m->label);
+            g_string_append_printf(columns, "%s</div>\n", inside->str);
+        }
+    }
+    if (columns->len) {
+        g_string_append_printf(out, "<div class=\"machines\">\n%s</div>\n", columns->str);
+    }
+}
+
+static void write_machines(GString *out, const report *r) {
+    if (r->machines->len > 1) {
+        const study *first = &((const machine *)r->machines->pdata[0])->study;
+        g_autoptr(GPtrArray) sentences = new_sentences();
+        g_autoptr(table) winners =
+            machines_table(r->machines, first->usual ? leading_rate(first, r->rate) : USUAL_RATE);
+        tell_machines(sentences, r->machines);
+        html_sentences(out, sentences, 0);
+        html_table(out, winners, "prose");
+        html_figure(out, r->overlay);
+    }
+}
+
+/* With several machines, each plot has a row to itself. */
+static void write_sweeps(GString *out, const report *r) {
+    bool several = r->machines->len > 1;
+    g_autoptr(GString) figures = g_string_new("");
+    for (size_t sweep = 0; sweep_name(sweep); sweep++) {
+        g_autoptr(GString) row = g_string_new("");
+        for (guint i = 0; i < r->machines->len; i++) {
+            const machine *m = r->machines->pdata[i];
+            g_autoptr(GString) figure = g_string_new("");
+            write_figure(figure, m, sweep_name(sweep));
+            if (figure->len && several) {
+                markup(row, "<div><h3>%s</h3>\n", m->label);
+                g_string_append(figure, "</div>\n");
+            }
+            g_string_append(row, figure->str);
+        }
+        g_string_append_printf(
+            figures, row->len && several ? "<div class=\"machines\">%s</div>\n" : "%s", row->str);
+    }
+    g_string_append_printf(
+        out, figures->len && !several ? "<div class=\"gallery\">%s</div>\n" : "%s", figures->str);
+}
+
+static void write_points(GString *out, const report *r) {
+    g_autoptr(table) points = points_table(r->machines);
+    html_table(out, points, "long");
+}
+
+static void write_facts(GString *out, const report *r) {
+    g_autoptr(table) facts = facts_table(r->machines);
+    html_table(out, facts, "prose");
+}
+
+static const struct {
+    const char *id, *title;
+    machine_writer each;
+    void (*all)(GString *, const report *);
+} sections[] = {{"answer", "The answer", write_answer, NULL},
+                {"curve", "Speed at your rate", html_explorer, NULL},
+                {"machines", "Machines", NULL, write_machines},
+                {"memory", "Memory and misses", write_memory, NULL},
+                {"peers", "Peers", write_peers, NULL},
+                {"rivals", "Rivals and plug-ins", write_rivals, NULL},
+                {"shapes", "Shapes of key", write_key_shapes, NULL},
+                {"sweeps", "Size, threads and more", NULL, write_sweeps},
+                {"points", "All points", NULL, write_points},
+                {"facts", "What was measured on", NULL, write_facts}};
+
+/* Fills the template's {{slots}} in one pass, so that nothing put into one is read as another. */
+static char *fill_template(const char *const slots[][2], size_t count) {
+    GString *page = g_string_new("");
+    const char *rest = page_html;
+    for (const char *open; (open = strstr(rest, "{{")); rest = strstr(open, "}}") + 2) {
+        g_string_append_len(page, rest, open - rest);
         for (size_t i = 0; i < count; i++) {
-            fprintf(out, "<li>%s</li>\n", escaped(compare_machine(runs, &runs[i])));
-        }
-        fputs("</ul>\n", out);
-    }
-}
-
-void page_findings(FILE *out, const results *run, bool one_of_several) {
-    fprintf(out, "<h2>Findings%s</h2>\n<p class=\"quiet\">%s</p>\n<ul>\n",
-            one_of_several ? escaped(text(": %s", run_label(run))) : "",
-            escaped(text("%s, %s backend, %.10s", context_text(run, "cpu"),
-                         context_text(run, "backend"), context_text(run, "date"))));
-    if ((double)run->count < context_number(run, "points")) {
-        fprintf(out, "<li>This run was cut short, at %zu of %.0f points.</li>\n", run->count,
-                context_number(run, "points"));
-    }
-    const char *sentences[MAX_FINDINGS];
-    for (size_t i = 0, count = list_findings(run, sentences); i < count; i++) {
-        fprintf(out, "<li>%s</li>\n", escaped(sentences[i]));
-    }
-    fputs("</ul>\n", out);
-}
-
-void page_figure(FILE *out, const char *svg, const char *title, const char *caption) {
-    fprintf(out,
-            "<figure><div class=\"wide\" role=\"img\" "
-            "aria-label=\"%s\">%s</div>\n<figcaption>%s</figcaption></figure>\n",
-            escaped(title), svg, escaped(caption));
-}
-
-void page_table(FILE *out, const results *run) {
-    fprintf(out,
-            "<h2>Table</h2>\n<details%s><summary>Every measured point (%zu)</summary>\n<div "
-            "class=\"wide points\"><table>\n"
-            "<tr><th>layout<th>k<th>ns a key<th>interval<th>rate<th>model<th>workload<th>unstable "
-            "because\n",
-            run->count <= 200 ? " open" : "", run->count);
-    for (const record *r = run->records; r < run->records + run->count; r++) {
-        fprintf(out, "<tr><td>%s<td>%u<td>%s<td>%s&ndash;%s<td>%s<td>%s<td>%s<td>%s\n",
-                escaped(r->at.subject), (unsigned)r->at.k, format_number(r->ns_per_key.value),
-                format_number(r->ns_per_key.low), format_number(r->ns_per_key.high),
-                escaped(describe_rate(r)), isnan(r->fpr_model) ? "-" : format_percent(r->fpr_model),
-                describe_fixed(&r->at, 0), escaped(r->unstable));
-    }
-    fputs("</table></div></details>\n", out);
-}
-
-static const char *describe_value(const json_t *value) {
-    if (json_is_string(value)) {
-        return json_string_value(value);
-    }
-    if (json_is_array(value)) {
-        const char *joined = "";
-        for (size_t i = 0; i < json_array_size(value); i++) {
-            const json_t *item = json_array_get(value, i), *level = json_object_get(item, "level");
-            const char *part =
-                level                  ? text("L%.0f %s", json_number_value(level),
-                                              format_bytes(json_number_value(json_object_get(item, "size"))))
-                : json_is_string(item) ? json_string_value(item)
-                                       : format_number(json_number_value(item));
-            joined = text("%s%s%s", joined, i ? "; " : "", part);
-        }
-        return joined;
-    }
-    return json_is_boolean(value) ? (json_is_true(value) ? "yes" : "no")
-                                  : text("%.15g", json_number_value(value));
-}
-
-void page_machine(FILE *out, const results *run) {
-    fputs("<h2>Machine and build</h2>\n<div class=\"wide\"><table>\n", out);
-    const char *key;
-    json_t *value;
-    json_object_foreach (run->context, key, value) {
-        const char *shown = describe_value(value);
-        if (*shown) {
-            fprintf(out, "<tr><th>%s<td>%s\n", escaped(key), escaped(shown));
+            g_string_append(page, g_str_has_prefix(open, slots[i][0]) ? slots[i][1] : "");
         }
     }
-    fputs("</table></div>\n", out);
+    return g_string_free(g_string_append(page, rest), FALSE);
 }
 
-void page_end(FILE *out) {
-    fputs(method, out);
+char *compose_page(const report *r) {
+    g_autoptr(GString) contents = g_string_new(""), body = g_string_new("");
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        g_autoptr(GString) inside = g_string_new("");
+        if (sections[i].each) {
+            side_by_side(inside, r, sections[i].each);
+        } else {
+            sections[i].all(inside, r);
+        }
+        if (inside->len) {
+            markup(contents, "<a href=\"#%s\">%s</a>\n", sections[i].id, sections[i].title);
+            markup(body, "<section id=\"%s\"><h2>%s</h2>\n", sections[i].id, sections[i].title);
+            g_string_append(g_string_append(body, inside->str), "</section>\n");
+        }
+    }
+    const char *const slots[][2] = {
+        {"{{style}}", style_css},    {"{{markers}}", r->markers},  {"{{contents}}", contents->str},
+        {"{{sections}}", body->str}, {"{{figure.js}}", figure_js}, {"{{explorer.js}}", explorer_js},
+        {"{{table.js}}", table_js}};
+    return fill_template(slots, COUNT_OF(slots));
 }

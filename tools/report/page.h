@@ -1,14 +1,17 @@
-/* The parts of the HTML page, in the order in which they are written. */
+/* The report's page: one file that loads nothing. */
 #ifndef TOOLS_PAGE_H
 #define TOOLS_PAGE_H
 
-#include "records/results.h"
+#include "figures.h"
 
-void page_begin(FILE *out, const results *runs, size_t count);
-void page_findings(FILE *out, const results *run, bool one_of_several);
-void page_figure(FILE *out, const char *svg, const char *title, const char *caption);
-void page_table(FILE *out, const results *run);
-void page_machine(FILE *out, const results *run);
-void page_end(FILE *out);
+typedef struct {
+    const GPtrArray *machines; /* with their charts drawn */
+    const chart *overlay;      /* the machines' figure, or NULL */
+    const char *markers;       /* from draw_charts */
+    double rate;               /* to lead with; 0 for the usual one */
+} report;
+
+/* The caller frees it. */
+char *compose_page(const report *r);
 
 #endif

@@ -1,67 +1,74 @@
 #include "summary.h"
-#include "records/slice.h"
-
-#include <string.h>
+#include "findings.h"
+#include "opponents.h"
 
 enum { MOST_COLUMNS = 4 };
 #define TABLE_AXES (VARY_SUBJECT | VARY(AXIS_SIZE))
 
-static const char *cell(slice table, const char *subject, const point *column) {
-    const record *r = find_in(table, subject, column, VARY(AXIS_SIZE));
-    const record *classic = find_in(table, "classic", column, VARY(AXIS_SIZE));
-    if (!r) {
-        return "-";
+/* The classic layout at the record's size, with its backend if that was measured. Or NULL. */
+static const record *classic_beside(slice times, const point *p) {
+    const record *classic = NULL;
+    for (size_t i = 0; i < times.count; i++) {
+        const point *other = &times.records[i]->at;
+        if (other->kind == KIND_LAYOUT && find_layout(other->family) == BB_LAYOUT_CLASSIC &&
+            other->size_bytes == p->size_bytes &&
+            (!classic || (!same_on_axis(&classic->at, p, AXIS_BACKEND) &&
+                          same_on_axis(other, p, AXIS_BACKEND)))) {
+            classic = times.records[i];
+        }
     }
-    const char *time = text("%.2f%s", r->ns_per_key.value, *r->unstable ? "?" : " ");
-    return classic ? text("%s %5.1fx", time, classic->ns_per_key.value / r->ns_per_key.value)
-                   : time;
+    return classic;
 }
 
-static void print_table(const results *run, slice table) {
-    slice subjects = distinct(table, AXIS_SUBJECT), sizes = distinct(table, AXIS_SIZE);
-    size_t shown = smaller(sizes.count, MOST_COLUMNS);
-    const point *columns[MOST_COLUMNS];
-    int width = (int)strlen("layout");
-    for (size_t i = 0; i < subjects.count; i++) {
-        width = (int)larger((uint64_t)width, strlen(subjects.records[i]->at.subject));
+static void add_time(table *t, slice times, const record *r) {
+    if (!r) {
+        table_words(t, "-");
+        return;
     }
-    printf("\n%s: ns a key%s\n%-*s %2s %8s", describe_fixed(&table.records[0]->at, TABLE_AXES),
-           find_in(table, "classic", &table.records[0]->at, 0) ? ", and speed-up over classic" : "",
-           width, "layout", "k", "rate");
+    const record *classic = classic_beside(times, &r->at);
+    phrase speed_up = {""};
+    if (classic) {
+        g_snprintf(speed_up.text, sizeof speed_up.text, " %5.1fx", time_ratio(classic, r).value);
+    }
+    table_number(t, r->ns_per_key.value, "%.2f%s%s", r->ns_per_key.value, *r->unstable ? "?" : " ",
+                 speed_up.text);
+}
+
+static table *times_table(const results *run, slice times) {
+    g_auto(slice) subjects = distinct(times, AXIS_SUBJECT), sizes = distinct(times, AXIS_SIZE);
+    const point *first = &times.records[0]->at, *columns[MOST_COLUMNS];
+    g_autofree char *settings = describe_settings(first, TABLE_AXES);
+    table *t = new_table("%s: ns a key%s", settings,
+                         classic_beside(times, first) ? ", and speed-up over classic" : "");
+    table_headings(t, "layout", "k", "rate", NULL);
+    size_t shown = smaller(sizes.count, MOST_COLUMNS);
     for (size_t i = 0; i < shown; i++) {
         columns[i] = &sizes.records[i * (sizes.count - 1) / larger(shown - 1, 1)]->at;
-        printf(" %14s", describe_size(run, columns[i]->size_bytes));
+        table_words(t, "%s", as_size_and_level(run, columns[i]->size_bytes).text);
     }
     for (size_t row = 0; row < subjects.count; row++) {
         const record *r = subjects.records[row];
-        printf("\n%-*s %2u %8s", width, r->at.subject, (unsigned)r->at.k, describe_rate(r));
+        table_row(t);
+        table_words(t, "%s", r->at.subject);
+        table_number(t, (double)r->at.k, "%u", (unsigned)r->at.k);
+        table_number(t, r->fpr.value, "%s", as_measured_rate(r).text);
         for (size_t i = 0; i < shown; i++) {
-            printf(" %14s", cell(table, r->at.subject, columns[i]));
+            add_time(t, times, find_in(times, r->at.subject, columns[i], VARY(AXIS_SIZE)));
         }
     }
-    putchar('\n');
-    slice_free(&subjects);
-    slice_free(&sizes);
+    return t;
 }
 
 void print_summary(const results *run) {
-    slice usual = choose_slice(run, TABLE_AXES | VARY(AXIS_OP), AXES, NULL);
-    slice ops = distinct(usual, AXIS_OP);
+    g_auto(slice) usual = choose_slice(run, TABLE_AXES | VARY(AXIS_OP), AXES, NULL);
+    g_auto(slice) ops = distinct(usual, AXIS_OP);
     for (size_t i = 0; i < ops.count; i++) {
-        slice table = slice_like(run, &ops.records[i]->at, TABLE_AXES, NULL);
-        print_table(run, table);
-        slice_free(&table);
+        g_auto(slice) times = slice_like(run, &ops.records[i]->at, TABLE_AXES, NULL);
+        g_autoptr(table) t = times_table(run, times);
+        print_table(t);
     }
-    slice_free(&ops);
-    slice_free(&usual);
-    size_t unstable = 0;
-    const char *cause = "";
-    for (size_t i = 0; i < run->count; i++) {
-        unstable += *run->records[i].unstable != '\0';
-        cause = *run->records[i].unstable ? run->records[i].unstable : cause;
-    }
-    if (unstable) {
-        printf("\n%zu of %zu points are unstable (?), most likely because %s.\n", unstable,
-               run->count, cause);
-    }
+    g_auto(study) s = study_run(run);
+    g_autoptr(GPtrArray) same_keys = same_keys_tables(&s);
+    print_tables(same_keys);
+    print_findings(&s, 0);
 }

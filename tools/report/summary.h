@@ -3,7 +3,7 @@
 
 #include "records/results.h"
 
-/* A short table for each kind of operation in the run, with speed-ups over classic. */
+/* A short table for each kind of operation in the run, and then the findings. */
 void print_summary(const results *run);
 
 #endif

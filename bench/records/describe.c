@@ -1,0 +1,80 @@
+#include "describe.h"
+
+#include <math.h>
+
+char *describe_settings(const point *p, unsigned varying) {
+    static const char *const before[AXIS_BACKEND] = {[AXIS_STRIDE] = "a stride of ",
+                                                     [AXIS_LOAD] = "filled to ",
+                                                     [AXIS_FAN_OUT] = "each key in ",
+                                                     [AXIS_BATCH] = "batches of "};
+    static const char *const after[AXIS_BACKEND] = {
+        [AXIS_KEYS] = " keys",       [AXIS_KEY_BYTES] = " bytes a key",
+        [AXIS_PAGES] = " pages",     [AXIS_NUMA] = " NUMA",
+        [AXIS_FILTERS] = " filters", [AXIS_BITS] = " bits a key",
+        [AXIS_LOAD] = "x capacity",  [AXIS_STRATEGY] = " filter",
+        [AXIS_HIT_RATE] = " hits",   [AXIS_PROBES] = " probes",
+        [AXIS_THREADS] = " threads", [AXIS_PLACEMENT] = " placement"};
+    GString *words = g_string_new("");
+    if (!(varying & VARY(AXIS_OP))) {
+        if (!(varying & VARY(AXIS_ACCESS))) {
+            g_string_append_printf(words, "%s ", axis_label(AXIS_ACCESS, p));
+        }
+        g_string_append(words, axis_label(AXIS_OP, p));
+    }
+    for (axis a = 0; a < AXIS_BACKEND; a++) {
+        bool told = a == AXIS_BITS || field_number(&fields[a], p) != fields[a].usual;
+        if (told && a != AXIS_OP && a != AXIS_ACCESS && (fixed_axes(p, varying) & VARY(a))) {
+            g_string_append_printf(words, "%s%s%s%s", words->len ? ", " : "",
+                                   before[a] ? before[a] : "", axis_label(a, p),
+                                   after[a] ? after[a] : "");
+        }
+    }
+    return g_string_free(words, FALSE);
+}
+
+const char *cache_level(const results *run, uint64_t size_bytes) {
+    static const char *const within[] = {"L1", "L2", "L3"};
+    for (int level = 1; level <= 3; level++) {
+        uint64_t cache = context_cache(run, level);
+        if (cache == 0) {
+            return level == 3 ? "beyond L2" : "";
+        }
+        if (size_bytes <= cache) {
+            return within[level - 1];
+        }
+    }
+    return "DRAM";
+}
+
+phrase as_size_and_level(const results *run, uint64_t size_bytes) {
+    phrase size = as_bytes((double)size_bytes), both;
+    const char *level = cache_level(run, size_bytes);
+    g_snprintf(both.text, sizeof both.text, "%s (%s)", size.text, level);
+    return *level ? both : size;
+}
+
+phrase as_measured_rate(const record *r) {
+    phrase rate = {"-"};
+    if (!isnan(r->fpr.value)) {
+        g_snprintf(rate.text, sizeof rate.text, "%s%s", r->fpr_is_upper_bound ? "<" : "",
+                   as_percent(r->fpr.value).text);
+    }
+    return rate;
+}
+
+const char *kind_name(const point *p) {
+    const field *kind = fields;
+    while (kind->offset != offsetof(point, kind)) {
+        kind++;
+    }
+    return field_text(kind, p);
+}
+
+phrase as_axis_name(axis a) {
+    static const char *const plainer[AXES] = {
+        [AXIS_OP] = "operation", [AXIS_ACCESS] = "way of calling", [AXIS_SIZE] = "size"};
+    phrase name;
+    g_strlcpy(name.text, plainer[a] ? plainer[a] : fields[a].name, sizeof name.text);
+    g_strdelimit(name.text, "_", ' ');
+    return name;
+}

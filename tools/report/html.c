@@ -1,0 +1,122 @@
+#include "html.h"
+#include "draw.h"
+
+#include <math.h>
+
+void html_sentences(GString *out, const GPtrArray *sentences, guint first) {
+    for (guint i = first; i < sentences->len; i++) {
+        g_string_append(out, i == first ? "<ul>\n" : "");
+        markup(out, "<li>%s</li>\n", (const char *)sentences->pdata[i]);
+        g_string_append(out, i + 1 == sentences->len ? "</ul>\n" : "");
+    }
+}
+
+void html_answer(GString *out, const GPtrArray *sentences) {
+    markup(out, "<p class=\"lead\">%s</p>\n", (const char *)sentences->pdata[0]);
+    html_sentences(out, sentences, 1);
+}
+
+/* A page holds thousands of rows, so the end tags that HTML does not need are left out. */
+static void html_row(GString *out, const table *t, size_t row, uint64_t numeric, bool sortable) {
+    static const char *const classes[][3] = {{"", " class=good", " class=bad"},
+                                             {" class=n", " class=\"n good\"", " class=\"n bad\""}};
+    g_string_append(out, "<tr>");
+    for (size_t column = 0; table_cell(t, 0, column); column++) {
+        const cell *c = table_cell(t, row, column);
+        g_string_append_printf(
+            out, "<%s%s", row ? "td" : "th",
+            classes[column < 64 && (numeric >> column & 1)][c ? c->tone : TONE_PLAIN]);
+        if (c && sortable && !isnan(c->number)) {
+            g_string_append_printf(out, " data-value=%.6g", c->number);
+        }
+        markup(g_string_append_c(out, '>'), "%s", c ? c->text : "");
+    }
+    g_string_append_c(out, '\n');
+}
+
+void html_table(GString *out, const table *t, const char *kind) {
+    if (!t || table_length(t) == 0) {
+        return;
+    }
+    uint64_t numeric = 0;
+    for (size_t column = 0; column < 64 && table_cell(t, 0, column); column++) {
+        numeric |= (uint64_t)is_numeric_column(t, column) << column;
+    }
+    markup(out,
+           "<div class=\"table %s\"><h4>%s</h4>\n<div class=\"scroll\" "
+           "tabindex=\"0\"><table>\n<thead>",
+           kind, t->title);
+    for (size_t row = 0; row <= table_length(t); row++) {
+        html_row(out, t, row, numeric, g_str_equal(kind, "long"));
+        g_string_append(out, row == 0 ? "<tbody>" : "");
+    }
+    g_string_append(out, "</table></div>");
+    if (t->note) {
+        markup(out, "<p class=\"note\">%s</p>", t->note);
+    }
+    g_string_append(out, "</div>\n");
+}
+
+void html_tables(GString *out, const GPtrArray *tables) {
+    for (guint i = 0; i < tables->len; i++) {
+        html_table(out, tables->pdata[i], "");
+    }
+}
+
+/* An unseen mark over each of gnuplot's points carries the point's values. */
+static void html_points(GString *out, const chart *c) {
+    frame f = page_frame(c);
+    for (guint i = 0; i < c->series->len; i++) {
+        const series *s = c->series->pdata[i];
+        for (guint j = 0; j < s->data->len; j++) {
+            const datum *d = datum_at(s, j);
+            if (d->details) {
+                markup(out,
+                       "<i data-series=\"%u\" style=\"left:%.2f%%;top:%.2f%%\" title=\"%s\"></i>\n",
+                       i, 100 * share_from_left(c, &f, d->x.value),
+                       100 * share_from_top(c, &f, d->y.value), d->details);
+            }
+        }
+    }
+}
+
+static void html_legend(GString *out, const chart *c) {
+    /* gnuplot's patterns, for the width of our lines. */
+    static const char *const dashes[DASHES] = {"", "4,6.4", "1.6,3.2", "6.4,3.2,1.6,3.2",
+                                               "7.2,3.2,1.6,3.2,1.6,3.2"};
+    g_string_append(out, "<div class=\"legend\">\n");
+    for (guint i = 0; i < c->series->len; i++) {
+        const series *s = c->series->pdata[i];
+        look l = look_numbered(s->look);
+        if (!s->title) {
+            continue;
+        }
+        markup(out,
+               "<label><input type=\"checkbox\" value=\"%u\" checked disabled><svg viewBox=\"-20 "
+               "-8 40 16\" color=\"%s\">",
+               i, l.colour);
+        if (s->drawing == DRAW_JOINED) {
+            markup(out, "<path d=\"M-20,0h40\" stroke-dasharray=\"%s\"/>",
+                   dashes[s->dash % DASHES]);
+        }
+        markup(out,
+               "<use href=\"#gpPt%d\" transform=\"scale(4.5)\"/></svg><span>%s</span></label>\n",
+               l.marker - 1, s->title);
+    }
+    g_string_append(out, "</div>\n");
+}
+
+void html_figure(GString *out, const chart *c) {
+    if (!c || !c->page_svg) {
+        return;
+    }
+    markup(out,
+           "<figure data-name=\"%s\"><h4>%s</h4><p class=\"note\">%s</p>\n<p class=\"y\">%s</p>\n"
+           "<div class=\"plot\" role=\"group\" aria-label=\"%s\">",
+           c->name ? c->name : "curve", c->title, c->subtitle, c->y.label, c->title);
+    g_string_append(out, c->page_svg);
+    html_points(out, c);
+    markup(out, "</div>\n<p class=\"x\">%s</p>\n<output></output>\n", c->x.label);
+    html_legend(out, c);
+    markup(out, "<figcaption>%s</figcaption></figure>\n", c->caption);
+}

@@ -1,0 +1,136 @@
+/* The plots whose points are a subject's densities. */
+#include "figures.h"
+
+/* Of a subject's builds and k at one density: the lowest rate, and at that rate, the fastest. */
+static const record *best_at_density(slice records, const point *density) {
+    const record *best = NULL;
+    for (size_t i = 0; i < records.count; i++) {
+        const record *r = records.records[i];
+        if (same_on_axis(&r->at, density, AXIS_BITS) &&
+            (!best || (r->at.k == best->at.k ? r->ns_per_key.value < best->ns_per_key.value
+                                             : rate_of(r) < rate_of(best)))) {
+            best = r;
+        }
+    }
+    return best;
+}
+
+/* One record for each of a subject's densities, ascending. */
+static slice along_densities(slice records) {
+    slice points = distinct(records, AXIS_BITS);
+    for (size_t i = 0; i < points.count; i++) {
+        points.records[i] = best_at_density(records, &points.records[i]->at);
+    }
+    return points;
+}
+
+static double top_speed(const series *s) {
+    double top = 0;
+    for (guint i = 0; i < s->data->len; i++) {
+        top = MAX(top, datum_at(s, i)->y.value);
+    }
+    return top;
+}
+
+/* Only the top series has room above it for labels. */
+static void keep_top_labels(chart *c) {
+    const series *top = c->series->pdata[0];
+    for (guint i = 1; i < c->series->len; i++) {
+        top = top_speed(c->series->pdata[i]) > top_speed(top) ? c->series->pdata[i] : top;
+    }
+    for (guint i = 0; i < c->series->len; i++) {
+        series *s = c->series->pdata[i];
+        for (guint j = 0; s != top && j < s->data->len; j++) {
+            g_clear_pointer(&g_array_index(s->data, datum, j).label, g_free);
+        }
+    }
+}
+
+chart *curve_figure(const machine *m, const situation *where) {
+    g_autofree char *words = describe_situation(&m->study, where);
+    chart *c = chart_new((chart){
+        .on_page = true,
+        .title = "Throughput against false-positive rate",
+        .subtitle = g_strdup_printf("%s, %s", words, where->at.backend),
+        .caption =
+            "Higher is faster; further left is more accurate, and takes more memory. Bars are "
+            "95% intervals, and a hollow triangle that points down is an upper bound.",
+        .x = {RATE_LABEL, SCALE_PERCENT},
+        .y = {THROUGHPUT_LABEL, SCALE_LOG}});
+    g_autoptr(GArray) subjects = split_by_name(where->filters, 0);
+    for (guint i = 0; i < subjects->len; i++) {
+        g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
+        const point *p = &points.records[0]->at;
+        series *s = add_subject_series(c, m, p, p->sizes_itself ? DRAW_POINTS : DRAW_JOINED);
+        for (size_t j = 0; j < points.count; j++) {
+            const record *r = points.records[j];
+            series_add(s, (datum){r->fpr, throughput_of(r), r->fpr_is_upper_bound,
+                                  g_strdup_printf("%s bits", as_number(r->real_bits_per_key).text),
+                                  describe_record(m->study.run, r)});
+        }
+    }
+    keep_top_labels(c);
+    return c;
+}
+
+static chart *curve_file(const machine *m, bool cached) {
+    g_autoptr(GPtrArray) places = main_situations(&m->study);
+    const situation *largest = NULL, *in_cache = NULL;
+    for (guint i = 0; i < places->len; i++) {
+        const situation *where = places->pdata[i];
+        if (same_on_axes(&where->at, &m->study.usual->at, VARY(AXIS_OP) | VARY(AXIS_ACCESS))) {
+            in_cache = largest && largest->at.size_bytes <= context_cache(m->study.run, 2)
+                           ? largest
+                           : in_cache;
+            largest = where;
+        }
+    }
+    const situation *chosen = cached ? in_cache : largest;
+    chart *c = chosen ? curve_figure(m, chosen) : NULL;
+    if (c) {
+        c->on_page = false; /* it has every curve already */
+    }
+    return c;
+}
+
+chart *largest_curve_figure(const machine *m) {
+    return curve_file(m, false);
+}
+
+chart *cached_curve_figure(const machine *m) {
+    return curve_file(m, true);
+}
+
+chart *density_figure(const machine *m) {
+    const situation *where = m->study.usual;
+    if (!where) {
+        return NULL;
+    }
+    g_autofree char *words = describe_situation(&m->study, where);
+    chart *c = chart_new((chart){
+        .on_page = true,
+        .title = "False-positive rate against memory",
+        .subtitle = g_strdup_printf("lines: promised; points: measured for %s", words),
+        .caption =
+            "Lower is better. Bars are 95% intervals, and a hollow triangle that points down "
+            "is an upper bound.",
+        .x = {"bits a key", SCALE_LINEAR},
+        .y = {RATE_LABEL, SCALE_PERCENT}});
+    g_autoptr(GArray) subjects = split_by_name(where->filters, 0);
+    for (guint i = 0; i < subjects->len; i++) {
+        g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
+        series *measured = add_subject_series(c, m, &points.records[0]->at, DRAW_POINTS),
+               *promised = NULL;
+        for (size_t j = 0; j < points.count; j++) {
+            const record *r = points.records[j];
+            interval bits = exactly(r->real_bits_per_key);
+            series_add(measured, (datum){bits, r->fpr, r->fpr_is_upper_bound, NULL,
+                                         describe_record(m->study.run, r)});
+            if (r->fpr_model > 0 && !r->at.sizes_itself) {
+                promised = promised ? promised : chart_add(c, NULL, measured->look, DRAW_LINE);
+                series_add(promised, (datum){.x = bits, .y = exactly(r->fpr_model)});
+            }
+        }
+    }
+    return c;
+}

@@ -1,0 +1,233 @@
+/* Plots of one measure against one axis, with a series for each subject. */
+#include "figures.h"
+
+typedef enum { THROUGHPUT, LATENCY, RATE } measure;
+
+typedef struct {
+    const char *name, *title, *x_label;
+    axis x;
+    scale x_scale;
+    measure y;
+    record_test accept;
+    axis dashed; /* a second axis, shown by dashes; AXES for none */
+    const char *caption;
+} sweep;
+
+static bool is_candidate_or_bound(const record *r) {
+    return can_be_recommended(r) || r->at.kind == KIND_BOUND;
+}
+
+static bool is_not_build(const record *r) {
+    return is_candidate_or_bound(r) && r->at.op != OP_BUILD;
+}
+
+static bool is_insert(const record *r) {
+    return is_candidate_or_bound(r) && r->at.op == OP_INSERT;
+}
+
+static bool is_build(const record *r) {
+    return can_be_recommended(r) && r->at.op == OP_BUILD;
+}
+
+static bool is_dependent(const record *r) {
+    return is_candidate_or_bound(r) && r->at.access == ACCESS_DEPENDENT;
+}
+
+static bool is_layout(const record *r) {
+    return r->at.kind == KIND_LAYOUT;
+}
+
+static bool is_candidate_with_rate(const record *r) {
+    return can_be_recommended(r) && has_rate(r);
+}
+
+#define BY_SIZE "filter size", AXIS_SIZE, SCALE_BYTES
+#define BY_THREADS "threads", AXIS_THREADS, SCALE_COUNTS
+
+static const sweep sweeps[] = {
+    {"throughput-size", "Throughput against size", BY_SIZE, THROUGHPUT, is_candidate_or_bound, AXES,
+     "Dotted lines mark the caches. Once a filter outgrows them, memory sets the pace."},
+    {"insert-size", "Inserts against size", BY_SIZE, THROUGHPUT, is_insert, AXES,
+     "An insert cannot stop early, so it pays for all k bits."},
+    {"throughput-threads", "Throughput against threads", BY_THREADS, THROUGHPUT, is_not_build, AXES,
+     "The total over all threads, from one wall-clock span."},
+    {"build-threads", "Building on several threads", BY_THREADS, THROUGHPUT, is_build,
+     AXIS_STRATEGY,
+     "shared: atomic inserts. merge: a filter a thread, the merge included. owner: a range of "
+     "blocks a thread."},
+    {"hit-rate", "Throughput against hit rate", "probes that are present (%)", AXIS_HIT_RATE,
+     SCALE_LINEAR, THROUGHPUT, can_be_recommended, AXIS_ACCESS,
+     "A filter that stops at the first clear bit, as classic does, is slowed by hits."},
+    {"latency", "Latency against size", BY_SIZE, LATENCY, is_dependent, AXES,
+     "Each key waits for the answer to the one before."},
+    {"batch-size", "Throughput against batch size", "keys a call", AXIS_BATCH, SCALE_LOG,
+     THROUGHPUT, can_be_recommended, AXES,
+     "A batch must be long enough to keep many cache misses in flight."},
+    {"fan-out", "One key in many filters", "filters that each key is looked up in", AXIS_FAN_OUT,
+     SCALE_COUNTS, LATENCY, can_be_recommended, AXIS_ACCESS,
+     "each: one call for all of a key's filters. dependent: a call for each filter."},
+    {"overfill", "Rate against load", "keys, as a multiple of the capacity", AXIS_LOAD,
+     SCALE_LINEAR, RATE, is_candidate_with_rate, AXES,
+     "What happens when a filter gets more keys than it was sized for."},
+    {"backends", "Backends", BY_SIZE, THROUGHPUT, is_layout, AXIS_BACKEND,
+     "Every backend writes the same bits."},
+};
+
+const char *sweep_name(size_t index) {
+    return index < COUNT_OF(sweeps) ? sweeps[index].name : NULL;
+}
+
+/* A point for each value of the sweep's axis, from the subject's fastest build. */
+static void add_points(series *line, const results *run, const sweep *f, slice records) {
+    g_auto(slice) xs = distinct(records, f->x);
+    for (size_t i = 0; i < xs.count; i++) {
+        const record *r = xs.records[i];
+        for (size_t j = 0; j < records.count; j++) {
+            const record *other = records.records[j];
+            r = same_on_axis(&other->at, &r->at, f->x) &&
+                        other->ns_per_key.value < r->ns_per_key.value
+                    ? other
+                    : r;
+        }
+        double x = field_number(&fields[f->x], r) * (f->x == AXIS_HIT_RATE ? 100 : 1);
+        g_autofree char *settings = describe_settings(&r->at, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
+        g_autofree char *words = describe_record(run, r);
+        series_add(line, (datum){exactly(x),
+                                 f->y == RATE      ? r->fpr
+                                 : f->y == LATENCY ? r->ns_per_key
+                                                   : throughput_of(r),
+                                 f->y == RATE && r->fpr_is_upper_bound, NULL,
+                                 g_strdup_printf("%s (%s, %s)", words, settings, r->at.backend)});
+    }
+}
+
+/* A point that another part of the run happened to measure is no curve. */
+static void drop_lone_points(chart *c) {
+    bool any_curve = false;
+    for (guint i = 0; i < c->series->len; i++) {
+        any_curve |= ((series *)c->series->pdata[i])->data->len > 1;
+    }
+    for (guint i = c->series->len; any_curve && i-- > 0;) {
+        if (((series *)c->series->pdata[i])->data->len == 1) {
+            g_ptr_array_remove_index(c->series, i);
+        }
+    }
+}
+
+/* Keeps the records of the instruction set that the report leads with, or else the first's. */
+static const char *keep_one_backend(const study *s, slice *data) {
+    const char *backend = NULL;
+    for (size_t i = 0; i < data->count; i++) {
+        const char *own = instruction_set(s->run, data->records[i]);
+        backend = own && (!backend || (s->usual && g_str_equal(own, s->usual->at.backend)))
+                      ? own
+                      : backend;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < data->count; i++) {
+        const char *own = instruction_set(s->run, data->records[i]);
+        if (!own || g_str_equal(own, backend)) {
+            data->records[kept++] = data->records[i];
+        }
+    }
+    data->count = kept;
+    return backend;
+}
+
+static chart *sweep_chart(const sweep *f, char *subtitle) {
+    static const chart_axis measures[] = {[THROUGHPUT] = {THROUGHPUT_LABEL, SCALE_LOG},
+                                          [LATENCY] = {"ns a key", SCALE_LOG},
+                                          [RATE] = {RATE_LABEL, SCALE_PERCENT}};
+    return chart_new((chart){.on_page = true,
+                             .title = f->title,
+                             .subtitle = subtitle,
+                             .caption = f->caption,
+                             .x = {f->x_label, f->x_scale},
+                             .y = measures[f->y]});
+}
+
+chart *sweep_figure(const machine *m, size_t index) {
+    const sweep *f = &sweeps[index];
+    const results *run = m->study.run;
+    unsigned dashed = f->dashed == AXES ? 0 : VARY(f->dashed),
+             varying = VARY_SUBJECT | VARY(f->x) | dashed;
+    bool by_backend = f->dashed == AXIS_BACKEND;
+    g_auto(slice) data = choose_slice(run, varying, by_backend ? AXIS_BACKEND : f->x, f->accept);
+    if (data.count == 0) {
+        return NULL;
+    }
+    const char *backend = by_backend ? NULL : keep_one_backend(&m->study, &data);
+    g_autofree char *settings = describe_settings(&data.records[0]->at, varying);
+    chart *c = sweep_chart(f, g_strjoin(", ", settings, backend, NULL));
+    mark_caches(c, run);
+    g_autoptr(GArray) lines = split_by_name(data, dashed);
+    g_auto(slice) dashes = dashed ? distinct(data, f->dashed) : (slice){0};
+    for (guint i = 0; i < lines->len; i++) {
+        slice records = g_array_index(lines, slice, i);
+        const point *p = &records.records[0]->at;
+        series *line = add_subject_series(c, m, p, DRAW_JOINED);
+        for (unsigned dash = 0; dash < dashes.count; dash++) {
+            if (same_on_axis(&dashes.records[dash]->at, p, f->dashed)) {
+                g_free(line->title);
+                line->title = g_strdup_printf("%s, %s", short_name(p), axis_label(f->dashed, p));
+                line->dash = dash;
+            }
+        }
+        add_points(line, run, f, records);
+    }
+    if (!by_backend) {
+        drop_lone_points(c);
+    }
+    return c;
+}
+
+/* ---- Several machines ---- */
+
+static void add_machine(chart *c, const machine *m, guint number, const point *like,
+                        const char *name) {
+    g_auto(slice) data =
+        slice_like(m->study.run, like, VARY_SUBJECT | VARY(AXIS_SIZE), can_be_recommended);
+    keep_one_backend(&m->study, &data);
+    g_autoptr(GArray) subjects = split_by_name(data, 0);
+    for (guint i = 0; i < subjects->len; i++) {
+        slice records = g_array_index(subjects, slice, i);
+        if (g_str_equal(short_name(&records.records[0]->at), name)) {
+            g_autofree char *title = g_strdup_printf("%s, %s", name, m->label);
+            series *line = chart_add(c, title, LOOK_OTHERS + number, DRAW_JOINED);
+            line->dash = find_layout(name) == BB_LAYOUT_CLASSIC;
+            add_points(line, m->study.run, &sweeps[0], records);
+            for (guint j = 0; j < line->data->len; j++) {
+                g_autofree char *words = datum_at(line, j)->details;
+                g_array_index(line->data, datum, j).details =
+                    g_strdup_printf("%s: %s", m->label, words);
+            }
+        }
+    }
+}
+
+chart *machines_figure(const GPtrArray *machines) {
+    const unsigned varying = VARY_SUBJECT | VARY(AXIS_SIZE);
+    const machine *first = machines->pdata[0];
+    g_auto(slice) usual = choose_slice(first->study.run, varying, AXES, can_be_recommended);
+    if (machines->len < 2 || usual.count == 0) {
+        return NULL;
+    }
+    const record *shown = usual.records[0];
+    for (size_t i = 0; i < usual.count; i++) {
+        shown = find_layout(short_name(&usual.records[i]->at)) == BB_LAYOUT_SECTORIZED
+                    ? usual.records[i]
+                    : shown;
+    }
+    chart *c = sweep_chart(&sweeps[0], describe_settings(&shown->at, varying));
+    c->name = MACHINES_FIGURE;
+    c->title = "Machines";
+    c->caption = "A colour for each machine; classic is dashed.";
+    const char *name = short_name(&shown->at), *classic = bb_layout_name(BB_LAYOUT_CLASSIC);
+    for (guint i = 0; i < machines->len; i++) {
+        add_machine(c, machines->pdata[i], i, &shown->at, name);
+        if (!g_str_equal(name, classic)) {
+            add_machine(c, machines->pdata[i], i, &shown->at, classic);
+        }
+    }
+    return unless_empty(c);
+}
