@@ -16,6 +16,14 @@ typedef struct {
     uint32_t at[3], fingerprint;
 } places;
 
+/* Volatile, since gcc would gather the members on the stack and stall on copying them whole. */
+LOOP void keep(volatile places *to, places from) {
+    to->at[0] = from.at[0];
+    to->at[1] = from.at[1];
+    to->at[2] = from.at[2];
+    to->fingerprint = from.fingerprint;
+}
+
 /* `start` locates a key and prefetches its lines. Some keys later, `finish` gives what is counted.
  */
 LOOP size_t each_prefetched(void *filter, bb_keys keys, places (*start)(void *, uint64_t),
@@ -24,12 +32,12 @@ LOOP size_t each_prefetched(void *filter, bb_keys keys, places (*start)(void *, 
     places ring[KEYS_IN_FLIGHT];
     size_t total = 0, in_flight = smaller(keys.count, KEYS_IN_FLIGHT);
     for (size_t i = 0; i < in_flight; i++) {
-        ring[i] = start(filter, words[i]);
+        keep(&ring[i], start(filter, words[i]));
     }
     for (size_t i = in_flight; i < keys.count; i++) {
         prefetch_keys_after(words + i);
         total += finish(filter, ring[i % KEYS_IN_FLIGHT]);
-        ring[i % KEYS_IN_FLIGHT] = start(filter, words[i]);
+        keep(&ring[i % KEYS_IN_FLIGHT], start(filter, words[i]));
     }
     for (size_t i = keys.count - in_flight; i < keys.count; i++) {
         total += finish(filter, ring[i % KEYS_IN_FLIGHT]);
