@@ -76,13 +76,20 @@ static uint64_t count_present(const instance *in, const key_source *source, uint
 }
 
 bool report_false_negatives(const point *p, size_t missed, size_t checked) {
-    return missed == 0 || fail("FALSE NEGATIVES in %s: %zu of %zu inserted keys were not found",
-                               point_name(p), missed, checked);
+    if (missed == 0) {
+        return true;
+    }
+    mark_failed(p->layout);
+    return fail("FALSE NEGATIVES in %s: %zu of %zu inserted keys were not found", point_name(p),
+                missed, checked);
 }
 
 bool report_refusals(const point *p, size_t refused) {
-    return refused == 0 ||
-           fail("%s: %s %zu keys", point_name(p),
+    if (refused == 0) {
+        return true;
+    }
+    mark_failed(p->layout);
+    return fail("%s: %s %zu keys", point_name(p),
                 p->updates == UPDATES_STATIC ? "the build failed on" : "there was no room for",
                 refused);
 }

@@ -50,6 +50,11 @@ static void add_point(planner *pl, const subject *s, const point *p) {
     record r = usual_record();
     r.at = *p;
     const char *obstacle = plan_point(s, &r);
+    if (obstacle && p->op == OP_BUILD && p->threads == 1 && !pl->chosen->values[AXIS_STRATEGY]) {
+        r.at = *p;
+        r.at.strategy = STRATEGY_NONE; /* one thread can do without */
+        obstacle = plan_point(s, &r);
+    }
     if (obstacle) {
         omit(pl, was_asked_for(pl, AXIS_SUBJECT), "%s where %s", r.at.subject, obstacle);
         return;
@@ -242,6 +247,19 @@ sweep_status plan_sweep(const session *s, const preset *base, const sweep_block 
     }
     effects_free(&pl->effects);
     return status;
+}
+
+bool drop_failed_subjects(results *plan, size_t first) {
+    size_t planned = plan->count;
+    plan->count = first;
+    for (const record *r = plan->records + first; r < plan->records + planned; r++) {
+        if (registry_at(registry_rank(r->at.layout))->failed) {
+            note("%s has failed, and is measured no further", r->at.layout);
+        } else {
+            plan->records[plan->count++] = *r;
+        }
+    }
+    return plan->count < planned;
 }
 
 size_t group_length(const record *records, size_t count) {

@@ -3,8 +3,10 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Names go into lists, labels, CSV and plots, so they keep clear of those formats' syntax. */
 static bool is_valid_name(const char *name) {
@@ -68,6 +70,27 @@ static bool register_subjects(const char *path, const bb_plugin *plugin) {
     return true;
 }
 
+static char *last_words;
+
+static void explain_crash(int signal_number) {
+    ssize_t written = write(STDERR_FILENO, last_words, strlen(last_words));
+    (void)written;
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+static void watch_for_crashes(const char *const *paths) {
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+    g_autofree char *list = g_strjoinv(", ", (char **)paths);
+    g_free(last_words);
+    last_words = g_strdup_printf(
+        "\nblockbloom: crashed with the plug-in %s loaded; any results that were saved are whole\n",
+        list);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
+        signal(crashes[i], explain_crash);
+    }
+}
+
 static bool load_plugin(const char *path) {
     struct stat info;
     if (stat(path, &info) != 0) {
@@ -86,6 +109,9 @@ static bool load_plugin(const char *path) {
 }
 
 bool load_plugins(const char *const *paths) {
+    if (*paths) {
+        watch_for_crashes(paths);
+    }
     while (*paths && load_plugin(*paths)) {
         paths++;
     }

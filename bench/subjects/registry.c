@@ -113,7 +113,7 @@ static GPtrArray *entries(void) {
     return list;
 }
 
-static const entry *entry_at(size_t index) {
+static entry *entry_at(size_t index) {
     return index < entries()->len ? g_ptr_array_index(entries(), index) : NULL;
 }
 
@@ -138,6 +138,10 @@ const subject *find_subject(const char *name, size_t index) {
 const char *how_to_get(const char *name) {
     const entry *e = entry_at(registry_rank(name));
     return e && e->subjects->len == 0 ? e->row.how_to_get : NULL;
+}
+
+void mark_failed(const char *name) {
+    entry_at(registry_rank(name))->row.failed = true;
 }
 
 void register_plugin_subject(const bb_subject *calls) {

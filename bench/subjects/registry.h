@@ -15,6 +15,7 @@ typedef struct {
     const char *how_to_get; /* for one that may not have been built */
     bool is_no_filter;      /* its answers mean nothing */
     bool needs_strings;
+    bool failed; /* it lost or refused a key in this run */
 } registry_row;
 
 /* One build of a subject, which this CPU can run. */
@@ -37,6 +38,8 @@ const subject *find_subject(const char *name, size_t index);
 
 /* For a subject that has no build to run here, why not and what to do; otherwise NULL. */
 const char *how_to_get(const char *name);
+
+void mark_failed(const char *name);
 
 /* Adds a plug-in's subject, under a name that is free. */
 void register_plugin_subject(const bb_subject *calls);

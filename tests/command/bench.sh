@@ -3,6 +3,15 @@
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 
+# every_row CONDITION: an awk condition on the columns' names holds for each result.
+every_row() {
+    local names
+    blockbloom export run.json | sed 's/"[^"]*"/quoted/g' >rows.csv
+    names=$(head -n 1 rows.csv | awk -F, '{ for (i = 1; i <= NF; i++) printf "%s = $%d; ", $i, i }')
+    awk -F, "NR > 1 { $names if (!($1)) exit 1 } END { if (NR < 2) exit 1 }" rows.csv ||
+        die "'$1' fails in $(cat rows.csv)"
+}
+
 tiny --out "$scratch/run.json" --ops lookup,insert --seed 7
 has "speed-up over classic" bench.out
 same "$(values layout)" "blocked classic parquet register sectorized"
@@ -10,21 +19,68 @@ same "$(values op)" "insert lookup"
 same "$(json_value seed run.json) $(json_value format_version run.json)" "7 1"
 lacks "$scratch" run.json
 lacks host_name run.json
-blockbloom export run.json | awk -F, '
-    NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
-    { rate = $at["fpr"] / $at["fpr_model"]; speed = $at["ns_per_key"] * $at["mkeys_per_s"] }
-    rate < 0.85 || rate > 1.15 || speed < 999 || speed > 1001 { print; exit 1 }'
+every_row 'fpr > 0.85 * fpr_model && fpr < 1.15 * fpr_model'
+every_row 'ns_per_key * mkeys_per_s > 999 && ns_per_key * mkeys_per_s < 1001'
 
 tiny --layouts sectorized --bits-per-key 200
 same "$(values fpr_is_upper_bound) $(values false_positives) $(values fpr_low)" "1 0 0"
 [ "$(values fpr)" != 0 ]
 
-tiny --access batch,single,dependent --keys random,sequential,strings,hashes --layouts classic,parquet
-same "$(values access); $(values keys)" "batch dependent single; hashes random sequential strings"
+# Each shape of keys is a different set, so the same filter meets other false positives.
+tiny --keys random,sequential,strings,strides,timestamps,pairs,doubles --layouts parquet
+same "$(values false_positives | wc -w)" 7
+tiny --strides 3,64k --layouts parquet
+same "$(values keys): $(values false_positives | wc -w)" "strides: 2"
+tiny --key-bytes 16,64 --layouts parquet
+same "$(values keys): $(values false_positives | wc -w)" "strings: 2"
+tiny --layouts sectorized --loads 0.5,4
+every_row 'load == 4 ? fpr > 0.3 : fpr < 0.0005'
+tiny --layouts classic:1,classic:8
+every_row 'k == 1 ? fpr > 0.07 : fpr < 0.005'
+tiny --layouts sectorized,floor,fuse8 --backends all
+every_row 'subject == layout "@" backend'
+
+# However the size divides, every layout gets the same memory and the density of its label.
+tiny --sizes 64KiB --filters 1000 --layouts classic,sectorized,register
+has "1000 filters of 1 whole cache line" bench.err
+same "$(values real_bytes) $(values capacity) $(values access)" "64000 43000 single"
+every_row 'fpr > 0.002 && fpr < 0.02'
+
+# A value that would reach no point is refused.
+base=(bench --preset smoke --list)
+refuses 2 "one key a call" "${base[@]}" --ops lookup --access batch --batch-sizes 16 --filters 128
+refuses 2 "--batch-sizes 16 would have no effect" "${base[@]}" --batch-sizes 16 --filters 128
+refuses 2 "--access batch" "${base[@]}" --batch-sizes 16 --access single
+refuses 2 "--keys strings" "${base[@]}" --keys random --key-bytes 64
+refuses 2 "--keys strides" "${base[@]}" --keys random --strides 8
+refuses 2 "--ops build" "${base[@]}" --ops insert --strategies merge
+refuses 2 "--ops lookup" "${base[@]}" --ops insert --hit-rates 50%
+refuses 2 "--ops lookup" "${base[@]}" --ops insert --probes zipf
+refuses 2 "--ops insert would have no effect" "${base[@]}" --ops lookup,insert --filters 4
+refuses 2 "needs --filters" "${base[@]}" --fan-outs 4
+refuses 2 "cannot exceed" "${base[@]}" --fan-outs 4 --filters 3 --ops lookup
+refuses 2 "64 bytes a filter" "${base[@]}" --sizes 1KiB --filters 17 --ops lookup
+refuses 2 "choice of backend" "${base[@]}" --layouts scalar-loop --backends portable
+refuses 2 "power of two" "${base[@]}" --layouts classic,textbook-poly6 --sizes 3KiB
+refuses 2 "string keys" "${base[@]}" --layouts classic,hash-only
+refuses 2 "all its keys at once" "${base[@]}" --layouts fuse8 --ops insert --access single
+refuses 2 "more than its capacity" "${base[@]}" --layouts cuckoo8 --loads 2 --threads 1
+refuses 2 "64 bits" "${base[@]}" --sizes 8GiB --strides 4G
+
+# Filters that size themselves get the same keys, and report what they used.
+tiny --layouts sectorized,fuse8,cuckoo16 --ops lookup,insert
+same "$(values capacity); $(values updates)" "10922; deletes inserts static"
+every_row 'build_ns_per_key > 0 && build_peak_bytes >= real_bytes'
+every_row '(8 * real_bytes / capacity - bits_per_key) ^ 2 < 1e-4'
+tiny --layouts fuse8,cuckoo8 --ops build
+same "$(values layout) $(values strategy)" "cuckoo8 fuse8 none"
+tiny --layouts fuse16,cuckoo12 --keys strings --filters 4 --access single,dependent
+
+tiny --access batch,single,dependent --keys random,strings,hashes --layouts classic,parquet
+same "$(values access); $(values keys)" "batch dependent single; hashes random strings"
 tiny --hit-rates 0,100% --probes uniform,zipf --batch-sizes 1,7 --layouts blocked
 same "$(values hit_rate); $(values probes); $(values batch)" "0 1; uniform zipf; 1 7"
-tiny --filters 16 --loads 0.5,4 --pages small --numa interleave --placement spread --backends all
-same "$(values filters); $(values load); $(values pages)" "16; 0.5 4; small"
+tiny --filters 16 --pages small --numa interleave --placement spread --backends all
 if [ "$(json_value numa_nodes run.json)" = 1 ]; then
     has "one NUMA node" bench.err
 fi

@@ -189,11 +189,11 @@ static double survey(const session *s, const results *plan, size_t first, bool p
     return seconds;
 }
 
-static bool measure_rest(const session *s, const results *plan, journal *j) {
+static bool measure_rest(const session *s, results *plan, journal *j) {
     results *saved = &j->saved;
     progress bar = progress_start(survey(s, plan, saved->count, false));
     double next_save = 0;
-    bool ok = true;
+    bool ok = true, none_failed = true;
     while (ok && saved->count < plan->count) {
         record *group = plan->records + saved->count;
         size_t length = group_length(group, plan->count - saved->count);
@@ -202,6 +202,11 @@ static bool measure_rest(const session *s, const results *plan, journal *j) {
                             group->at.bits_per_key);
         progress_step(&bar, estimate_group(s, group, length).seconds, label);
         ok = measure_group(s, group, length, (progress_sink){progress_report, &bar});
+        if (!ok && drop_failed_subjects(plan, saved->count)) {
+            ok = true;
+            none_failed = false;
+            length = 0;
+        }
         for (size_t i = 0; ok && i < length; i++) {
             results_add(saved, &group[i]);
         }
@@ -213,7 +218,7 @@ static bool measure_rest(const session *s, const results *plan, journal *j) {
         }
     }
     show_status("");
-    return ok;
+    return ok && none_failed;
 }
 
 static void print_results(const results *run, int format) {
@@ -250,10 +255,11 @@ static int run_plan(const arguments *args, const session *s, results *plan, int 
     journal j;
     bool ok = journal_open(option(args, "out"), mode, plan, &j) && measure_rest(s, plan, &j);
     /* Without a file, the output is all that keeps the finished points of a failed run. */
-    if (ok || (!j.path && j.saved.count)) {
+    bool finished = ok || (j.saved.count && j.saved.count == plan->count);
+    if (finished || (!j.path && j.saved.count)) {
         print_results(&j.saved, format);
     }
-    if (ok && j.path) {
+    if (finished && j.path) {
         fprintf(stderr, "\n%zu points are in %s; 'blockbloom report' plots them.\n", j.saved.count,
                 j.path);
     }
