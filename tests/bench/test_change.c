@@ -20,6 +20,8 @@ TEST(the_control_tells_slower_code_from_a_slower_host) {
         {15, 0.01, 1.5, "", CHANGE_HOST},     {18, 0.01, 1.5, "", CHANGE_FAILS},
         {12, 0.01, NAN, "", CHANGE_FAILS},    {12, 0.3, 1, "", CHANGE_NONE},
         {12, 0.1, 1, "noise", CHANGE_UNSURE}, {30, 0.1, 1, "noise", CHANGE_FAILS},
+        {10, 0.01, 1.6, "", CHANGE_NONE},     {10, 0.01, 0.9, "", CHANGE_NONE},
+        {10, 0.01, 0.7, "", CHANGE_UNSURE},   {7, 0.01, 0.7, "", CHANGE_HOST},
     };
     const record before = timed(10, 0.01, 1, "");
     for (size_t i = 0; i < LENGTH(cases); i++) {

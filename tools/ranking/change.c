@@ -2,21 +2,27 @@
 
 #include <math.h>
 
+/* The control has noise of its own. So it may explain a change, up to the whole of it, but may not
+ * make one out of a time that stayed the same. */
+static double explained_by_host(double time, double host) {
+    return isnan(host) ? 1 : CLAMP(host, fmin(1, time), fmax(1, time));
+}
+
 change judge_change(const record *before, const record *after, double allowed) {
     interval time = ratio_interval(after->ns_per_key, before->ns_per_key);
-    change c = {time, after->control_ns.value / before->control_ns.value, time, CHANGE_NONE};
-    if (!isnan(c.host)) {
-        c.code = (interval){time.value / c.host, time.low / c.host, time.high / c.host};
-    }
+    interval host = ratio_interval(after->control_ns, before->control_ns);
+    double part = explained_by_host(time.value, host.value), limit = 1 + allowed;
+    change c = {
+        time, host.value, {time.value / part, time.low / part, time.high / part}, CHANGE_NONE};
     bool doubted = *before->unstable || *after->unstable;
-    if (c.code.low > 1 && c.code.value > 1 + allowed) {
-        c.verdict = doubted && c.code.low <= 1 + allowed ? CHANGE_UNSURE : CHANGE_FAILS;
-    } else if (ratio_separates(c.code) && c.code.value > 1) {
-        c.verdict = CHANGE_SLOWER;
-    } else if (ratio_separates(time) && time.value > 1) {
-        c.verdict = CHANGE_HOST;
+    if (c.code.low > 1 && c.code.value > limit) {
+        c.verdict = doubted && c.code.low <= limit ? CHANGE_UNSURE : CHANGE_FAILS;
+    } else if (ratio_interval(time, host).low > limit) {
+        c.verdict = CHANGE_UNSURE; /* a faster host may hide slower code */
     } else if (ratio_separates(c.code)) {
-        c.verdict = CHANGE_FASTER;
+        c.verdict = c.code.value > 1 ? CHANGE_SLOWER : CHANGE_FASTER;
+    } else if (ratio_separates(time) && part != 1) {
+        c.verdict = CHANGE_HOST;
     }
     return c;
 }

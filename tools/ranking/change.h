@@ -8,8 +8,8 @@ typedef enum {
     CHANGE_NONE,
     CHANGE_FASTER,
     CHANGE_SLOWER,
-    CHANGE_HOST,   /* slower, but so is the control */
-    CHANGE_UNSURE, /* slower than is allowed, but a run doubts its own figure */
+    CHANGE_HOST,   /* the control changed with it */
+    CHANGE_UNSURE, /* perhaps slower than is allowed, but a run was disturbed */
     CHANGE_FAILS
 } change_verdict;
 
