@@ -3,6 +3,13 @@ include(${CMAKE_CURRENT_LIST_DIR}/Backends.cmake)
 blockbloom_require(xxhash HEADER xxhash.h DEBIAN libxxhash-dev BREW xxhash)
 blockbloom_require(simde HEADER simde/x86/sse2.h DEBIAN libsimde-dev BREW simde)
 
+# Batches keep several pages of scratch on the stack, and must not jump a thread's guard page.
+include(CheckCCompilerFlag)
+check_c_compiler_flag("-Werror -fstack-clash-protection" BLOCKBLOOM_HAS_STACK_PROBES)
+if(BLOCKBLOOM_HAS_STACK_PROBES)
+  set(stack_probes -fstack-clash-protection)
+endif()
+
 set(library_objects)
 function(blockbloom_objects name)
   add_library(${name} OBJECT ${ARGN})
@@ -10,15 +17,17 @@ function(blockbloom_objects name)
   target_link_libraries(${name} PRIVATE blockbloom_dep_xxhash blockbloom_dep_simde)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   # Whatever the parent project's build type, it links the code that was measured.
-  target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-semantic-interposition)
+  target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-semantic-interposition
+    ${stack_probes})
   set(library_objects ${library_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-# A layout's file is compiled once for its model, and twice a backend for its kernels.
+file(GLOB core CONFIGURE_DEPENDS src/*.c src/kernel/*.c src/sizing/*.c src/storage/*.c)
+list(FILTER core EXCLUDE REGEX "/bulk\\.c$")
+blockbloom_objects(blockbloom_core ${core})
+
+# A layout's file is compiled twice for each backend: for one key a call, and for batches.
 file(GLOB layouts CONFIGURE_DEPENDS src/layouts/*.c)
-file(GLOB core CONFIGURE_DEPENDS src/*.c src/sizing/*.c src/storage/*.c)
-blockbloom_objects(blockbloom_core ${layouts} ${core}
-  src/kernel/batch.c src/kernel/dispatch.c src/kernel/keys.c)
 foreach(backend IN LISTS backends)
   blockbloom_objects(blockbloom_${backend}_key ${layouts})
   blockbloom_objects(blockbloom_${backend}_batch ${layouts})
@@ -35,6 +44,8 @@ foreach(backend IN LISTS backends)
       -fno-tree-vectorize -fno-tree-slp-vectorize -falign-functions=64)
   endforeach()
 endforeach()
+
+target_compile_definitions(blockbloom_portable_key PRIVATE BB_EXPORTS_SPEC)
 
 add_library(blockbloom STATIC ${library_objects})
 add_library(blockbloom_shared SHARED ${library_objects})

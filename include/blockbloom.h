@@ -46,7 +46,9 @@ typedef enum bb_status {
     BB_ERROR_NOT_A_FILTER,
     BB_ERROR_TRUNCATED,
     BB_ERROR_CORRUPT,
-    BB_ERROR_VERSION
+    BB_ERROR_VERSION,
+    BB_ERROR_HASH,
+    BB_ERROR_UNSUPPORTED
 } bb_status;
 
 /* A static sentence that names the cause. Never NULL. */
@@ -59,8 +61,20 @@ typedef enum bb_layout {
     BB_LAYOUT_BLOCKED = 2,    /* k bits anywhere in one 512-bit line */
     BB_LAYOUT_SECTORIZED = 3, /* one bit in each sector of a 512-bit line; k is 4, 8 or 16 */
     BB_LAYOUT_PARQUET = 4,    /* Parquet's split-block filter; k is 8 */
-    BB_LAYOUT_REGISTER = 5    /* k bits anywhere in one 64-bit word */
+    BB_LAYOUT_REGISTER = 5,   /* k bits anywhere in one 64-bit word */
+    /* One bit in each 32-bit word of 32 bytes that start at any byte; k is 8. Half the windows
+     * touch two lines, so it is for filters in cache. Windows overlap, so concurrent use and
+     * shards are BB_ERROR_UNSUPPORTED. */
+    BB_LAYOUT_WINDOW = 6
 } bb_layout;
+
+/* How a key becomes bit positions. Files store these numbers. */
+typedef enum bb_hash_id {
+    BB_HASH_DEFAULT = 0, /* the layout's fastest, which a later release may change */
+    BB_HASH_STIRRED = 1, /* the hash of release 0.1, for every layout but parquet */
+    BB_HASH_PARQUET = 2, /* the only one for parquet */
+    BB_HASH_FOLDED = 3   /* today's default for the other layouts */
+} bb_hash_id;
 
 /* "classic", "blocked", ...; NULL for BB_LAYOUT_AUTO and past the last layout. */
 BB_API const char *bb_layout_name(bb_layout layout);
@@ -84,6 +98,7 @@ typedef struct bb_options {
     bool arrow_sizes;    /* a size that Arrow C++ reads: a power of two, up to 128 MiB */
     bool small_pages;    /* refuse the huge pages that filters of 2 MiB and more ask for */
     const char *backend; /* default: $BLOCKBLOOM_BACKEND, or else the fastest */
+    bb_hash_id hash;
 } bb_options;
 
 typedef struct bb_plan {
@@ -121,9 +136,10 @@ BB_API void bb_destroy(const bb_filter *filter);
 BB_API bb_status bb_set_concurrent(bb_filter *filter, bool concurrent);
 
 /* ---- One key a call ----
- * A key is found by the form that inserted it: the integer 7 and its eight bytes are different
- * keys. A _hash function takes the caller's own 64-bit hash and remixes it, so weak hashes are
- * safe, except in parquet, which uses it as it is. Inserts fail only on a read-only view. */
+ * Look a key up in the form that inserted it. In parquet the integer 7 and its eight bytes are the
+ * same key, as its specification says; in every other layout they are different keys.
+ * A _hash function takes the caller's own 64-bit hash and remixes it, so weak hashes are safe,
+ * except in parquet, which uses it as it is. Inserts fail only on a read-only filter. */
 
 BB_API bb_status bb_insert(bb_filter *filter, const void *data, size_t len);
 BB_API bb_status bb_insert_u64(bb_filter *filter, uint64_t key);
@@ -140,12 +156,27 @@ BB_API bb_status bb_insert_new(bb_filter *filter, const void *data, size_t len, 
 BB_API bb_status bb_insert_new_u64(bb_filter *filter, uint64_t key, bool *was_new);
 BB_API bb_status bb_insert_new_hash(bb_filter *filter, uint64_t hash, bool *was_new);
 
-/* The hash under which this filter knows a byte string: hash once, then probe every filter of
- * the same layout and seed with bb_may_contain_hash. */
+/* The hash under which this filter knows a byte string: hash once, then give it to the _hash
+ * functions of any filter with the same seed. Parquet filters have a byte hash of their own. */
 BB_API uint64_t bb_hash(const bb_filter *filter, const void *data, size_t len);
 
+/* The same before there is a filter: what bb_hash gives for one created from these options. */
+BB_API uint64_t bb_hash_for(const bb_options *options, const void *data, size_t len);
+
+/* Start fetching the memory that a lookup or an insert of this key will need. */
+BB_API void bb_prefetch_u64(const bb_filter *filter, uint64_t key);
+BB_API void bb_prefetch_hash(const bb_filter *filter, uint64_t hash);
+
+/* Looks one hash up in many filters, with their cache misses overlapped. The hash is as bb_hash
+ * gives it for filters[0]. Filter i answers in bit i % 8 of byte i / 8; returns how many say yes.
+ * They may differ in layout, size, k and hash id. One that knows strings by another hash than
+ * filters[0] (another seed, or parquet beside other layouts) cannot be asked, and says yes. */
+BB_API size_t bb_may_contain_each(const bb_filter *const *filters, size_t count, uint64_t hash,
+                                  uint8_t *bitmap);
+
 /* ---- Batches ----
- * A batch gives the bits and answers of one call a key, in order, and never allocates.
+ * A batch gives the bits and answers of one call a key, in order, never allocates, and takes
+ * at most 16 KiB of stack.
  * A bitmap has (count + 7) / 8 bytes, with key i in bit i % 8 of byte i / 8, as in Arrow; spare
  * bits are cleared. Outputs must not overlap the keys. */
 
@@ -165,40 +196,75 @@ typedef enum bb_key_type {
     BB_KEYS_HASHES,
     BB_KEYS_BYTES,
     BB_KEYS_ARROW,
-    BB_KEYS_ARROW_LARGE
+    BB_KEYS_ARROW_LARGE,
+    BB_KEYS_U32,
+    BB_KEYS_FIXED
 } bb_key_type;
 
-/* Borrowed keys of any type. Make one with the functions below. */
+/* A borrowed column of keys of any type. Make one with the functions below. */
 typedef struct bb_keys {
     bb_key_type type;
     size_t count;
-    const void *items; /* the integers, the bb_bytes, or Arrow's count + 1 ascending offsets */
+    const void *items; /* the values, the bb_bytes, or Arrow's count + 1 ascending offsets */
     const void *arrow_data;
+    size_t width;
+    const uint32_t *selection;
+    const uint8_t *validity;
+    size_t validity_offset;
 } bb_keys;
 
-static inline bb_keys bb_keys_u64(const uint64_t *keys, size_t count) {
-    bb_keys batch = {BB_KEYS_U64, count, keys, NULL};
+static inline bb_keys bb_keys_of(bb_key_type type, const void *items, const void *arrow_data,
+                                 size_t width, size_t count) {
+    bb_keys batch = {type, count, items, arrow_data, width, NULL, NULL, 0};
     return batch;
+}
+
+static inline bb_keys bb_keys_u64(const uint64_t *keys, size_t count) {
+    return bb_keys_of(BB_KEYS_U64, keys, NULL, 0, count);
+}
+
+/* The same keys as the 64-bit integers of equal unsigned value. In parquet they are INT32 or FLOAT
+ * values instead, the same keys as their four bytes. */
+static inline bb_keys bb_keys_u32(const uint32_t *keys, size_t count) {
+    return bb_keys_of(BB_KEYS_U32, keys, NULL, 0, count);
 }
 
 static inline bb_keys bb_keys_hashes(const uint64_t *hashes, size_t count) {
-    bb_keys batch = {BB_KEYS_HASHES, count, hashes, NULL};
-    return batch;
+    return bb_keys_of(BB_KEYS_HASHES, hashes, NULL, 0, count);
 }
 
+/* This form and the next three are all byte strings: equal bytes are the same key. */
 static inline bb_keys bb_keys_bytes(const bb_bytes *strings, size_t count) {
-    bb_keys batch = {BB_KEYS_BYTES, count, strings, NULL};
-    return batch;
+    return bb_keys_of(BB_KEYS_BYTES, strings, NULL, 0, count);
+}
+
+/* Values of `width` bytes each, end to end, such as UUIDs or decimals. */
+static inline bb_keys bb_keys_fixed(const void *values, size_t width, size_t count) {
+    return bb_keys_of(BB_KEYS_FIXED, values, NULL, width, count);
 }
 
 static inline bb_keys bb_keys_arrow(const int32_t *offsets, const void *data, size_t count) {
-    bb_keys batch = {BB_KEYS_ARROW, count, offsets, data};
-    return batch;
+    return bb_keys_of(BB_KEYS_ARROW, offsets, data, 0, count);
 }
 
 static inline bb_keys bb_keys_arrow_large(const int64_t *offsets, const void *data, size_t count) {
-    bb_keys batch = {BB_KEYS_ARROW_LARGE, count, offsets, data};
-    return batch;
+    return bb_keys_of(BB_KEYS_ARROW_LARGE, offsets, data, 0, count);
+}
+
+/* Row r of the column is null where bit `offset + r` of this Arrow bitmap is clear. A null is
+ * never inserted, never matches and is never new. With NULL, no row is null. */
+static inline bb_keys bb_keys_with_validity(bb_keys keys, const uint8_t *validity, size_t offset) {
+    keys.validity = validity;
+    keys.validity_offset = offset;
+    return keys;
+}
+
+/* Only these `count` rows of the column, in any order: key i is row rows[i]. Bitmaps of answers
+ * then have a bit for each selected row. With NULL, the first `count` rows. */
+static inline bb_keys bb_keys_with_selection(bb_keys keys, const uint32_t *rows, size_t count) {
+    keys.selection = rows;
+    keys.count = count;
+    return keys;
 }
 
 BB_API bb_status bb_insert_batch(bb_filter *filter, bb_keys keys);
@@ -210,9 +276,14 @@ BB_API bb_status bb_insert_new_batch(bb_filter *filter, bb_keys keys, uint8_t *b
 /* Returns the number of keys that may be present. */
 BB_API size_t bb_may_contain_batch(const bb_filter *filter, bb_keys keys, uint8_t *bitmap);
 
-/* Writes the ascending positions of the keys that may be present, and returns their number.
+/* Writes the rows that may be present, in the order of the keys, and returns their number.
  * `positions` needs room for keys.count; entries past the returned number are unspecified. */
 BB_API size_t bb_select_batch(const bb_filter *filter, bb_keys keys, uint64_t *positions);
+
+/* The same with 32-bit rows, which can be the next step's selection. `rows` may be the keys' own
+ * selection. More than 2^32 keys are BB_ERROR_ARGUMENT. */
+BB_API bb_status bb_select_batch_u32(const bb_filter *filter, bb_keys keys, uint32_t *rows,
+                                     size_t *selected);
 
 /* Sets only those bits of the keys that fall in part `shard` of `shards` equal parts of the
  * filter. Threads that each take one shard may run together without atomics. The keys are
@@ -221,7 +292,7 @@ BB_API bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigned shard
 
 /* ---- Whole filters ---- */
 
-/* Adds the keys of `source`, which must have the same layout, k, size and seed. */
+/* Adds the keys of `source`, which must have the same layout, k, size, hash and seed. */
 BB_API bb_status bb_merge(bb_filter *destination, const bb_filter *source);
 
 /* Needs the filter to itself, even a concurrent one. */

@@ -1,76 +1,129 @@
-/* Optional: one-key calls on a sectorized filter that compile into the caller's loop, for loops
- * that cannot batch. They use the library's own kernel, built with the caller's flags: AVX2,
- * AVX-512 or 64-bit Arm. On any other target they call the library, with equal results.
+/* Optional: one-key calls on a sectorized or window filter that compile into the caller's loop, for
+ * loops that cannot batch. They use the library's own kernels, built with the caller's flags: AVX2
+ * (best with BMI2), AVX-512 or 64-bit Arm. On any other target they call the library, with equal
+ * results.
  *
  *     bb_inline fast;
  *     if (bb_inline_open(filter, &fast) == BB_OK)
- *         for (size_t i = 0; i < n; i++) hits += bb_inline_may_contain(&fast, keys[i]); */
+ *         for (size_t i = 0; i < n; i++) hits += bb_inline_may_contain(&fast, keys[i]);
+ *
+ * Keep the view in a local variable: the compiler then knows that no insert changes it, holds it
+ * in registers, and at -O3 chooses the kernel once for the whole loop. */
 #ifndef BLOCKBLOOM_INLINE_H
 #define BLOCKBLOOM_INLINE_H
 
 #include "blockbloom.h"
-#include "blockbloom/sectors.h"
+#include "blockbloom/patterns.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Private fields. Valid until bb_destroy or bb_set_concurrent. */
+/* Private fields. Valid until bb_destroy, bb_shrink or bb_set_concurrent. */
 typedef struct bb_inline {
     bb_filter *filter;
     uint8_t *bits;
-    uint64_t size, salt;
-    unsigned k;
-    bool read_only;
+    uint64_t span, salt;
+    unsigned lookup, insert; /* kernels: sectorized's k or BB_INLINE_WINDOW, plus any flags */
 } bb_inline;
 
-/* Fails with BB_ERROR_NOT_INLINE unless the filter is sectorized and not concurrent. */
-BB_API bb_status bb_inline_open(const bb_filter *filter, bb_inline *view);
+/* ---- Private ---- */
+
+enum { BB_INLINE_WINDOW = 1, BB_INLINE_STIRRED = 32, BB_INLINE_READ_ONLY = 64 };
+
+BB_API bb_status bb_inline_describe(const bb_filter *filter, bb_inline *view);
+
+typedef enum { BB_INLINE_LOOK_UP, BB_INLINE_INSERT, BB_INLINE_PREFETCH } bb_inline_op;
 
 #ifdef BB_VECTOR_PATTERNS
-BB_INLINE bool bb_inline_probe(const bb_inline *view, uint64_t key, unsigned k, bool insert) {
-    key = bb_mix(key ^ view->salt);
-    uint8_t *line = view->bits + bb_block_offset(key * BB_BLOCK_MULTIPLIER, view->size, 64);
-    bool present = true;
-    for (unsigned i = 0; i < (k + 7) / 8; i++) {
-        uint64_t pattern = bb_sector_pattern(key, k, i == 1);
-        if (insert) {
-            bb_line_set_pattern(line, &pattern);
-        } else {
-            present &= bb_line_has_pattern(line, &pattern);
-        }
+BB_INLINE bool bb_inline_probe(const bb_inline *view, bb_inline_op op, uint64_t key, unsigned shape,
+                               bool stirred) {
+    key = stirred ? bb_stirred(key, view->salt) : bb_folded(key, view->salt);
+    const bool window = shape == BB_INLINE_WINDOW;
+    uint64_t pattern = window ? bb_window_pattern(key) : bb_sector_pattern(key, shape, false);
+    uint64_t address = key * BB_BLOCK_MULTIPLIER & (stirred ? BB_STIRRED_ADDRESS_MASK : UINT64_MAX);
+    uint8_t *block = view->bits + bb_block_offset(address, view->span, window ? 1 : 64);
+    if (op == BB_INLINE_PREFETCH) {
+        __builtin_prefetch(block);
+        __builtin_prefetch(window ? block + 31 : block);
+        return true;
     }
-    return present;
+    uint64_t second = bb_sector_pattern(key, shape, true);
+    if (op == BB_INLINE_LOOK_UP) {
+        bool has_second = shape != 16 || bb_line_has_pattern(block, &second);
+        return window ? bb_window_has_pattern(block, &pattern)
+                      : has_second & bb_line_has_pattern(block, &pattern);
+    }
+    if (window) {
+        bb_window_set_pattern(block, &pattern);
+    } else {
+        bb_line_set_pattern(block, &pattern);
+    }
+    if (shape == 16) {
+        bb_line_set_pattern(block, &second);
+    }
+    return true;
 }
 
-/* A copy of the kernel for each k, the usual one first. */
-BB_INLINE bool bb_inline_run(const bb_inline *view, uint64_t key, bool insert) {
-    return __builtin_expect(view->k == 8, 1) ? bb_inline_probe(view, key, 8, insert)
-           : view->k == 4                    ? bb_inline_probe(view, key, 4, insert)
-                                             : bb_inline_probe(view, key, 16, insert);
+/* The two usual kernels each get a straight copy. An insert gives false if it is refused. */
+BB_INLINE bool bb_inline_run(const bb_inline *view, bb_inline_op op, uint64_t key) {
+    const unsigned kernel = op == BB_INLINE_INSERT ? view->insert : view->lookup;
+    if (__builtin_expect(kernel == BB_INLINE_WINDOW, 1)) {
+        return bb_inline_probe(view, op, key, BB_INLINE_WINDOW, false);
+    }
+    if (__builtin_expect(kernel == 8, 1)) {
+        return bb_inline_probe(view, op, key, 8, false);
+    }
+    return (op != BB_INLINE_INSERT || kernel < BB_INLINE_READ_ONLY) &&
+           bb_inline_probe(view, op, key, kernel % BB_INLINE_STIRRED, kernel >= BB_INLINE_STIRRED);
+}
+#else
+BB_INLINE bool bb_inline_run(const bb_inline *view, bb_inline_op op, uint64_t key) {
+    if (op == BB_INLINE_PREFETCH) {
+        bb_prefetch_u64(view->filter, key);
+        return true;
+    }
+    return op == BB_INLINE_INSERT ? bb_insert_u64(view->filter, key) == BB_OK
+                                  : bb_may_contain_u64(view->filter, key);
 }
 #endif
 
-/* The same as bb_may_contain_u64. */
+/* ---- Public ---- */
+
+/* Fails with BB_ERROR_NOT_INLINE unless the filter is sectorized or window, and not concurrent. */
+BB_INLINE bb_status bb_inline_open(const bb_filter *filter, bb_inline *view) {
+    /* Through a copy, so that the library never learns the view's address. */
+    bb_inline described = {NULL, NULL, 0, 0, 0, 0};
+    bb_status status = bb_inline_describe(filter, &described);
+    *view = described;
+    return status;
+}
+
+/* The same as bb_may_contain_u64, bb_insert_u64 and bb_prefetch_u64. */
 BB_INLINE bool bb_inline_may_contain(const bb_inline *view, uint64_t key) {
-#ifdef BB_VECTOR_PATTERNS
-    return bb_inline_run(view, key, false);
-#else
-    return bb_may_contain_u64(view->filter, key);
-#endif
+    return bb_inline_run(view, BB_INLINE_LOOK_UP, key);
 }
 
-/* The same as bb_insert_u64. */
 BB_INLINE bb_status bb_inline_insert(const bb_inline *view, uint64_t key) {
-#ifdef BB_VECTOR_PATTERNS
-    if (view->read_only) {
-        return BB_ERROR_READ_ONLY;
-    }
-    bb_inline_run(view, key, true);
-    return BB_OK;
-#else
-    return bb_insert_u64(view->filter, key);
-#endif
+    return bb_inline_run(view, BB_INLINE_INSERT, key) ? BB_OK : BB_ERROR_READ_ONLY;
+}
+
+BB_INLINE void bb_inline_prefetch(const bb_inline *view, uint64_t key) {
+    bb_inline_run(view, BB_INLINE_PREFETCH, key);
+}
+
+/* The same as bb_may_contain_hash, bb_insert_hash and bb_prefetch_hash. These layouts mix a
+ * caller's hash just as they mix an integer. */
+BB_INLINE bool bb_inline_may_contain_hash(const bb_inline *view, uint64_t hash) {
+    return bb_inline_may_contain(view, hash);
+}
+
+BB_INLINE bb_status bb_inline_insert_hash(const bb_inline *view, uint64_t hash) {
+    return bb_inline_insert(view, hash);
+}
+
+BB_INLINE void bb_inline_prefetch_hash(const bb_inline *view, uint64_t hash) {
+    bb_inline_prefetch(view, hash);
 }
 
 #ifdef __cplusplus

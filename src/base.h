@@ -23,6 +23,10 @@
 
 enum { BB_LINE_BYTES = 64 };
 
+BB_INLINE size_t bb_bitmap_bytes(size_t bits) {
+    return (bits + 7) / 8;
+}
+
 BB_INLINE uint64_t bb_min(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }

@@ -1,23 +1,8 @@
 /* A filter's lifetime and properties. */
 #include "filter.h"
-#include "blockbloom_inline.h"
 #include "storage/pages.h"
 
 #include <stdlib.h>
-
-static bb_status refuse_mark(bb_filter *filter, uint64_t key) {
-    (void)filter, (void)key;
-    return BB_ERROR_READ_ONLY;
-}
-
-static void choose_kernels(bb_filter *filter) {
-    const bb_kernel_choosers *choose = &filter->backend->by_layout[filter->layout];
-    filter->one_key = *choose->one_key(filter->k, filter->concurrent);
-    filter->batch = choose->batch(filter->k, filter->concurrent);
-    if (filter->read_only) {
-        filter->one_key.integer.mark = filter->one_key.hash.mark = refuse_mark;
-    }
-}
 
 bb_status bb_assemble(const bb_options *options, const void *borrowed_bits, bb_filter **out) {
     *out = NULL;
@@ -26,8 +11,15 @@ bb_status bb_assemble(const bb_options *options, const void *borrowed_bits, bb_f
         return status;
     }
     const bb_layout_spec *spec = bb_layout_spec_of(options->layout);
-    if (spec->parquet_hash && options->seed) {
+    const bb_hash_spec *hash = bb_hash_of(spec, options->hash);
+    if (!hash) {
+        return BB_ERROR_HASH;
+    }
+    if (!hash->takes_seed && options->seed) {
         return BB_ERROR_SEED;
+    }
+    if (options->concurrent && bb_blocks_overlap(spec)) {
+        return BB_ERROR_UNSUPPORTED;
     }
     const bb_backend *backend = bb_find_backend(options->backend);
     if (!backend) {
@@ -41,8 +33,7 @@ bb_status bb_assemble(const bb_options *options, const void *borrowed_bits, bb_f
         .bits = borrowed_bits ? (uint8_t *)borrowed_bits
                               : bb_allocate_bits(options->size_bytes, options->small_pages),
         .size = options->size_bytes,
-        /* Mixed, so that neighbouring seeds do not merely swap neighbouring keys. */
-        .salt = bb_mix(options->seed + UINT64_C(0x9e3779b97f4a7c15)),
+        .hash = hash,
         .k = options->k,
         .layout = options->layout,
         .seed = options->seed,
@@ -56,7 +47,7 @@ bb_status bb_assemble(const bb_options *options, const void *borrowed_bits, bb_f
         free(filter);
         return BB_ERROR_MEMORY;
     }
-    choose_kernels(filter);
+    bb_choose_kernels(filter);
     *out = filter;
     return BB_OK;
 }
@@ -110,17 +101,11 @@ bb_status bb_set_concurrent(bb_filter *filter, bool concurrent) {
     if (filter->read_only) {
         return BB_ERROR_READ_ONLY;
     }
-    filter->concurrent = concurrent;
-    choose_kernels(filter);
-    return BB_OK;
-}
-
-bb_status bb_inline_open(const bb_filter *filter, bb_inline *view) {
-    if (filter->layout != BB_LAYOUT_SECTORIZED || filter->concurrent) {
-        return BB_ERROR_NOT_INLINE;
+    if (concurrent && bb_blocks_overlap(filter->spec)) {
+        return BB_ERROR_UNSUPPORTED;
     }
-    *view = (bb_inline){(bb_filter *)filter, filter->bits, filter->size,
-                        filter->salt,        filter->k,    filter->read_only};
+    filter->concurrent = concurrent;
+    bb_choose_kernels(filter);
     return BB_OK;
 }
 
@@ -137,6 +122,7 @@ bb_options bb_options_of(const bb_filter *filter) {
                         .layout = filter->layout,
                         .k = filter->k,
                         .seed = filter->seed,
+.hash = filter->hash->id,
                         .concurrent = filter->concurrent,
                         .small_pages = filter->small_pages,
                         .backend = filter->backend->name};

@@ -4,19 +4,20 @@
 
 static const struct {
     const char *name;
-    const bb_layout_spec *spec;
+    const bb_layout_spec *const *spec;
 } layouts[] = {BB_LAYOUTS(SPEC_ROW, _)};
-
-bb_geometry bb_one_sector(unsigned k) {
-    return (bb_geometry){.sectors = 1, .draws = k};
-}
 
 const char *bb_layout_name(bb_layout layout) {
     return (unsigned)layout < BB_COUNT(layouts) ? layouts[layout].name : NULL;
 }
 
 const bb_layout_spec *bb_layout_spec_of(bb_layout layout) {
-    return (unsigned)layout < BB_COUNT(layouts) ? layouts[layout].spec : NULL;
+    return bb_layout_name(layout) ? *layouts[layout].spec : NULL;
+}
+
+const bb_hash_spec *bb_hash_of(const bb_layout_spec *spec, bb_hash_id id) {
+    const bb_hash_spec *hash = bb_hash_spec_of(id ? id : spec->hash);
+    return hash && hash->serves == spec->hash ? hash : NULL;
 }
 
 bb_status bb_check_shape(bb_layout layout, unsigned k, uint64_t size_bytes) {
@@ -28,7 +29,7 @@ bb_status bb_check_shape(bb_layout layout, unsigned k, uint64_t size_bytes) {
         return BB_ERROR_K;
     }
     if (size_bytes > BB_MAX_SIZE_BYTES ||
-        (spec->parquet_hash && size_bytes / spec->block_bytes > INT32_MAX)) {
+        size_bytes / spec->block_bytes > bb_hash_spec_of(spec->hash)->most_blocks) {
         return BB_ERROR_TOO_LARGE;
     }
     return size_bytes == 0 || size_bytes % spec->block_bytes ? BB_ERROR_BUFFER : BB_OK;

@@ -2,38 +2,47 @@
 #ifndef BB_LAYOUT_H
 #define BB_LAYOUT_H
 
-#include "base.h"
+#include "hash.h"
 
 /* One line a layout, the fastest first. A file of the same name is in layouts/. */
 #define BB_LAYOUTS(X, arg)                   \
+    X(window, BB_LAYOUT_WINDOW, arg) \
     X(sectorized, BB_LAYOUT_SECTORIZED, arg) \
     X(parquet, BB_LAYOUT_PARQUET, arg)       \
     X(register, BB_LAYOUT_REGISTER, arg)     \
     X(blocked, BB_LAYOUT_BLOCKED, arg)       \
     X(classic, BB_LAYOUT_CLASSIC, arg)
 
-/* A layout's false-positive model: a key takes one block of `sectors` equal sectors, and draws
- * `draws` independent bits in each. */
+/* A key draws `draws` independent bits in each of `sectors` equal sectors, and it takes `rounds`
+ * blocks to hold them all. With several rounds the one sector is the whole array. */
 typedef struct {
     unsigned sectors; /* 0 if the layout does not take this k */
     unsigned draws;
+    unsigned rounds;
 } bb_geometry;
 
 /* The geometry of k bits anywhere in a block. */
-bb_geometry bb_one_sector(unsigned k);
+static inline bb_geometry bb_one_sector(unsigned k) {
+    return (bb_geometry){.sectors = 1, .draws = k, .rounds = 1};
+}
 
 typedef struct {
-    unsigned block_bytes;
+    unsigned block_bytes; /* a size is a multiple of this */
+    unsigned stride;      /* a block starts at a multiple of this */
     bb_geometry (*geometry)(unsigned k);
-    /* Each of the k bits picks its own block, so the model's one sector is the whole array. */
-    bool scattered;
-    /* Parquet's rules: XXH64 without a seed or remixing, its halves for block and bits. */
-    bool parquet_hash;
-    /* BB_LAYOUT_AUTO may choose it. */
-    bool automatic;
+    const struct bb_model *model;
+    bb_hash_id hash; /* the default, which is compiled into the kernels */
+    bool automatic;  /* BB_LAYOUT_AUTO may choose it */
 } bb_layout_spec;
 
-#define BB_DECLARE_SPEC(name, id, arg) extern const bb_layout_spec bb_spec_##name;
+static inline bool bb_blocks_overlap(const bb_layout_spec *spec) {
+    return spec->stride < spec->block_bytes;
+}
+
+/* The hash of that id, or the layout's default. NULL if the layout does not take it. */
+const bb_hash_spec *bb_hash_of(const bb_layout_spec *spec, bb_hash_id id);
+
+#define BB_DECLARE_SPEC(name, id, arg) extern const bb_layout_spec *const bb_spec_##name;
 BB_LAYOUTS(BB_DECLARE_SPEC, _)
 
 /* NULL if there is no such layout. */

@@ -1,14 +1,26 @@
-/* Internal, shared by the library and blockbloom_inline.h: the integer hash. Every constant here
- * is part of the file format. Only low 64-bit products are used, so that the same lines serve one
- * key or, where BB_LANES is a vector type, several. */
+/* Internal, shared by the library and blockbloom_inline.h: the integer hashes. Every constant here
+ * is part of the file format. A function on bb_lanes serves one key or, where BB_LANES is a vector
+ * type, several. */
 #ifndef BLOCKBLOOM_HASH_H
 #define BLOCKBLOOM_HASH_H
 
 #include <stdint.h>
 
+/* Without optimisation, each inlined copy would get stack space of its own. */
+#ifdef __OPTIMIZE__
 #define BB_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define BB_INLINE static inline __attribute__((unused))
+#endif
+
 #define BB_EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+/* A mixed key times this is its address, whose top bits choose a block. */
 #define BB_BLOCK_MULTIPLIER UINT64_C(0xd1342543de82ef95)
+#define BB_STIRRED_ADDRESS_MASK (UINT64_MAX << 12)
+
+/* No three neighbouring bits are equal, so any run of a key's bits is partly flipped. */
+#define BB_FOLD_FLIPS UINT64_C(0x9a6cb2d34d5965a6)
 
 #ifndef BB_LANES
 #define BB_LANES uint64_t
@@ -20,10 +32,9 @@ BB_INLINE bb_lanes bb_stir(bb_lanes word, uint64_t multiplier, unsigned shift) {
     return word ^ (word >> shift);
 }
 
-/* A bijection. Shifts of 32 would give two of a key's bits the same position whenever keys
- * differ only in their top bits. */
-BB_INLINE bb_lanes bb_mix(bb_lanes key) {
-    key = bb_stir(key, UINT64_C(0xbf58476d1ce4e5b9), 43);
+/* BB_HASH_STIRRED, a bijection. */
+BB_INLINE bb_lanes bb_stirred(bb_lanes key, uint64_t salt) {
+    key = bb_stir(key ^ salt, UINT64_C(0xbf58476d1ce4e5b9), 43);
     return bb_stir(key, UINT64_C(0x94d049bb133111eb), 29);
 }
 
@@ -32,24 +43,32 @@ BB_INLINE bb_lanes bb_next_word(bb_lanes word) {
     return bb_stir(word, UINT64_C(0x9fb21c651e98df25), 32);
 }
 
-/* The top bits of a hash that choose a block: as many as one AVX-512 IFMA multiply takes. */
-enum { BB_ADDRESS_BITS = 52 };
-
-/* The high half of a 128-bit product. For the plain form, gcc spends three moves on a register
- * pair. */
-BB_INLINE uint64_t bb_high_product(uint64_t a, uint64_t b) {
+/* Returns the high half of a 128-bit product. For the plain form, gcc spends three moves on a
+ * register pair. */
+BB_INLINE uint64_t bb_wide_product(uint64_t a, uint64_t b, uint64_t *low) {
 #if defined(__BMI2__) && !defined(__clang__)
-    __asm__("mulx %0, %0, %0" : "+r"(a) : "d"(b));
-    return a;
+    uint64_t high;
+    __asm__("mulx {%3, %1, %0|%0, %1, %3}" : "=r"(high), "=r"(*low) : "d"(a), "r"(b));
+    return high;
 #else
     __extension__ typedef unsigned __int128 bb_wide;
-    return (uint64_t)((bb_wide)a * b >> 64);
+    bb_wide product = (bb_wide)a * b;
+    *low = (uint64_t)product;
+    return (uint64_t)(product >> 64);
 #endif
 }
 
-/* Where a hash's block starts in an array of `size` bytes. */
-BB_INLINE uint64_t bb_block_offset(uint64_t hash, uint64_t size, uint64_t block_bytes) {
-    return bb_high_product(hash & (UINT64_MAX << (64 - BB_ADDRESS_BITS)), size) & -block_bytes;
+/* BB_HASH_FOLDED. Both factors vary with the key: with a constant one, evenly spaced keys would
+ * share too few bits, and so overfill a small filter. */
+BB_INLINE uint64_t bb_folded(uint64_t key, uint64_t salt) {
+    uint64_t low, sum = key + salt, high = bb_wide_product(key ^ BB_FOLD_FLIPS, sum, &low);
+    return high ^ low;
+}
+
+/* Where an address's block starts: a multiple of `stride` below `span`. */
+BB_INLINE uint64_t bb_block_offset(uint64_t address, uint64_t span, uint64_t stride) {
+    uint64_t low;
+    return bb_wide_product(address, span, &low) & -stride;
 }
 
 #endif

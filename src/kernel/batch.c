@@ -1,207 +1,169 @@
-/* The batch calls: cuts a batch into passes of the pipeline, with scratch space on the stack. */
-#include "keys.h"
+/* The public batch calls. Plain integers go straight to the kernels, and the rest in chunks. */
+#include "rounds.h"
 
-enum {
-    CHUNK = 2048,
-    /* Fewer keys are quicker one at a time, and too few for bb_pass.count. */
-    FEWEST_FOR_A_PASS = 8
-};
+/* The frames that hold a chunk stay apart, so that no call pays for one that it does not need. */
+#define OWN_FRAME __attribute__((noinline)) static
 
-typedef struct {
-    bb_op op;
-    uint64_t range_start, range_size; /* a size restricts BB_OP_MARK to those bytes */
-} batch_job;
-
-static size_t run_pass(const bb_filter *filter, bb_op op, const bb_pass *pass) {
-    return filter->batch->pass[op](filter, pass);
+BB_INLINE size_t run_pass(const bb_filter *filter, bb_op op, const uint64_t *keys, size_t count,
+                          uint8_t *bitmap, bool mixed) {
+    const bb_pass *passes = count < BB_GROUP ? filter->one_key->singly : filter->batch->pipelined;
+    return passes[op](filter, keys, count, bitmap, mixed ? BB_BLOCK_MULTIPLIER : 0);
 }
 
-static size_t run_singly(const bb_filter *filter, bb_op op, const bb_pass *pass) {
-    const bb_key_functions *kernels =
-        pass->mixed ? &filter->one_key.hash : &filter->one_key.integer;
+static size_t run_chunk(const bb_filter *filter, bb_op op, bb_chunk *chunk, uint8_t *bitmap) {
+    return filter->direct || filter->spec->geometry(filter->k).rounds == 1
+               ? run_pass(filter, op, chunk->keys, chunk->count, bitmap, chunk->mixed)
+               : bb_run_rounds(filter, op, chunk, bitmap);
+}
+
+/* Runs the keys from `first` to `end`, whose answers start at the bitmap's first bit. */
+OWN_FRAME size_t run_in_chunks(const bb_filter *filter, bb_op op, const bb_keys *keys, size_t first,
+                               size_t end, uint8_t *bitmap) {
+    bb_chunk chunk;
     size_t ones = 0;
-    unsigned byte = 0;
-    for (size_t i = 0; i < pass->count; i++) {
-        if (op == BB_OP_MARK) {
-            kernels->mark((bb_filter *)filter, pass->keys[i]);
+    for (size_t done = 0; first + done < end; done += BB_CHUNK) {
+        const size_t count = bb_min(BB_CHUNK, end - first - done);
+        bb_read_chunk(filter, keys, first + done, count, &chunk);
+        if (op == BB_OP_MARK || !keys->validity) {
+            ones += run_chunk(filter, op, &chunk, op == BB_OP_MARK ? NULL : bitmap + done / 8);
             continue;
         }
-        unsigned answer = op == BB_OP_TEST ? kernels->test(filter, pass->keys[i])
-                                           : kernels->mark_new((bb_filter *)filter, pass->keys[i]);
-        byte = (i % 8 ? byte : 0) | answer << i % 8;
-        pass->bitmap[i / 8] = (uint8_t)byte;
-        ones += answer;
+        uint64_t answers[BB_CHUNK_BITMAP_WORDS] = {0};
+        ones += run_chunk(filter, op, &chunk, (uint8_t *)answers);
+        filter->backend->bulk->deposit(chunk.valid, (count + 63) / 64, answers);
+        memcpy(bitmap + done / 8, chunk.valid, bb_bitmap_bytes(count));
     }
     return ones;
 }
 
-static unsigned rounds_of(const bb_filter *filter) {
-    return filter->spec->scattered ? filter->k : 1;
+BB_INLINE size_t run_part(const bb_filter *filter, bb_op op, const bb_keys *keys, size_t first,
+                          size_t end, uint8_t *bitmap) {
+    if (!filter->direct || keys->type > BB_KEYS_HASHES || keys->selection || keys->validity ||
+        first == end) {
+        return run_in_chunks(filter, op, keys, first, end, bitmap);
+    }
+    return run_pass(filter, op, (const uint64_t *)keys->items + first, end - first, bitmap,
+                    keys->type == BB_KEYS_HASHES && filter->hash->trusts_hashes);
 }
 
-/* A scattered layout tests one bit a round, and only of the keys that are still in doubt. */
-static size_t test_in_rounds(const bb_filter *filter, bb_pass pass, uint64_t *scratch) {
-    const bb_bulk *bulk = filter->backend->bulk;
-    uint8_t *answers = pass.bitmap;
-    size_t answer_bytes = (pass.count + 7) / 8;
-    uint64_t positions[CHUNK];
-    unsigned round = 0;
-    do {
-        run_pass(filter, BB_OP_TEST, &pass);
-        bulk->keep(round ? positions : NULL, 0, answers, pass.count, positions);
-        pass.count = bulk->keep(pass.keys, 0, answers, pass.count, scratch);
-        pass.keys = scratch;
-        pass.multiplier *= BB_BLOCK_MULTIPLIER;
-    } while (++round < filter->k && pass.count);
-    memset(answers, 0, answer_bytes);
-    for (size_t i = 0; i < pass.count; i++) {
-        answers[positions[i] / 8] |= (uint8_t)(1U << positions[i] % 8);
-    }
-    return pass.count;
+OWN_FRAME size_t run_integers_in_chunks(const bb_filter *filter, bb_op op, const uint64_t *integers,
+                                        size_t count, uint8_t *bitmap) {
+    const bb_keys keys = bb_keys_u64(integers, count);
+    return run_in_chunks(filter, op, &keys, 0, count, bitmap);
 }
 
-static void mark_in_rounds(const bb_filter *filter, bb_pass pass) {
-    uint8_t in_range[CHUNK / 8];
-    uint64_t owned[CHUNK];
-    pass.bitmap = in_range;
-    for (unsigned round = 0; round < rounds_of(filter); round++) {
-        bb_pass marking = pass;
-        if (pass.range_size) {
-            run_pass(filter, BB_OP_IN_RANGE, &pass);
-            marking.count = filter->backend->bulk->keep(pass.keys, 0, in_range, pass.count, owned);
-            marking.keys = owned;
-        }
-        run_pass(filter, BB_OP_MARK, &marking);
-        pass.multiplier *= BB_BLOCK_MULTIPLIER;
-    }
+BB_INLINE size_t run_integers(const bb_filter *filter, bb_op op, const uint64_t *keys, size_t count,
+                              uint8_t *bitmap) {
+    return filter->direct ? run_pass(filter, op, keys, count, bitmap, false)
+                          : run_integers_in_chunks(filter, op, keys, count, bitmap);
 }
 
-/* In rounds, a later key could set a bit before an earlier key had seen it clear. So the rounds
- * only bring the lines into cache, and then the keys go one at a time. */
-static size_t mark_new_in_order(const bb_filter *filter, bb_pass pass) {
-    enum { KEYS_AT_ONCE = 512, CACHED_BYTES = 1 << 20 };
-    size_t ones = 0;
-    for (size_t first = 0; first < pass.count; first += KEYS_AT_ONCE) {
-        bb_pass part = pass;
-        part.keys += first;
-        part.bitmap += first / 8;
-        part.count = bb_min(KEYS_AT_ONCE, pass.count - first);
-        for (unsigned round = 0; filter->size > CACHED_BYTES && round < filter->k; round++) {
-            run_pass(filter, BB_OP_TEST, &part);
-            part.multiplier *= BB_BLOCK_MULTIPLIER;
-        }
-        ones += run_singly(filter, BB_OP_MARK_NEW, &part);
-    }
-    return ones;
+BB_INLINE bool is_column(const bb_keys *keys) {
+    return (unsigned)keys->type <= BB_KEYS_FIXED &&
+           (keys->items || !keys->count || (keys->type == BB_KEYS_FIXED && !keys->width));
 }
 
-static bool is_one_pass(const bb_filter *filter, const batch_job *job) {
-    return !filter->spec->scattered && !job->range_size;
-}
-
-/* Takes at most CHUNK keys, unless they are integers and the job is one pass. */
-static size_t run_chunk(const bb_filter *filter, const batch_job *job, const bb_keys *keys,
-                        size_t first, size_t count, uint8_t *bitmap) {
-    uint64_t scratch[CHUNK];
-    bb_pass pass = {.keys = scratch,
-                    .count = count,
-                    .mixed = keys->type != BB_KEYS_U64 && filter->spec->parquet_hash,
-                    .multiplier = BB_BLOCK_MULTIPLIER,
-                    .range_start = job->range_start,
-                    .range_size = job->range_size};
-    pass.bitmap = bitmap;
-    if (keys->type >= BB_KEYS_BYTES) {
-        bb_hash_strings(filter, keys, first, count, scratch);
-    } else {
-        pass.keys = (const uint64_t *)keys->items + first;
-    }
-    if (count < FEWEST_FOR_A_PASS && !job->range_size) {
-        return run_singly(filter, job->op, &pass);
-    }
-    if (is_one_pass(filter, job)) {
-        return run_pass(filter, job->op, &pass);
-    }
-    if (job->op == BB_OP_MARK_NEW) {
-        return mark_new_in_order(filter, pass);
-    }
-    if (!pass.mixed) {
-        filter->batch->mix(filter, pass.keys, count, scratch);
-        pass.keys = scratch;
-        pass.mixed = true;
-    }
-    if (job->op == BB_OP_TEST) {
-        return test_in_rounds(filter, pass, scratch);
-    }
-    mark_in_rounds(filter, pass);
-    return 0;
-}
-
-static size_t run_job(const bb_filter *filter, batch_job job, const bb_keys *keys,
-                      uint8_t *bitmap) {
-    size_t step = keys->type < BB_KEYS_BYTES && is_one_pass(filter, &job) ? keys->count : CHUNK;
-    size_t ones = 0;
-    for (size_t first = 0; first < keys->count; first += step) {
-        ones += run_chunk(filter, &job, keys, first, bb_min(step, keys->count - first),
-                          job.op == BB_OP_MARK ? NULL : bitmap + first / 8);
-    }
-    return ones;
+BB_INLINE bb_status check_insert(const bb_filter *filter, const bb_keys *keys) {
+    return !filter || !is_column(keys) ? BB_ERROR_ARGUMENT
+           : filter->read_only         ? BB_ERROR_READ_ONLY
+                                       : BB_OK;
 }
 
 bb_status bb_insert_batch(bb_filter *filter, bb_keys keys) {
-    if (filter->read_only) {
-        return BB_ERROR_READ_ONLY;
+    bb_status status = check_insert(filter, &keys);
+    if (status == BB_OK) {
+        run_part(filter, BB_OP_MARK, &keys, 0, keys.count, NULL);
     }
-    run_job(filter, (batch_job){.op = BB_OP_MARK}, &keys, NULL);
-    return BB_OK;
+    return status;
 }
 
 bb_status bb_insert_u64_batch(bb_filter *filter, const uint64_t *keys, size_t count) {
-    return bb_insert_batch(filter, bb_keys_u64(keys, count));
+    const bb_keys column = bb_keys_u64(keys, count);
+    bb_status status = check_insert(filter, &column);
+    if (status == BB_OK) {
+        run_integers(filter, BB_OP_MARK, keys, count, NULL);
+    }
+    return status;
 }
 
 bb_status bb_insert_new_batch(bb_filter *filter, bb_keys keys, uint8_t *bitmap, size_t *new_count) {
-    if (filter->read_only) {
-        return BB_ERROR_READ_ONLY;
+    bb_status status = keys.count && !bitmap ? BB_ERROR_ARGUMENT : check_insert(filter, &keys);
+    if (status == BB_OK) {
+        size_t count = run_part(filter, BB_OP_MARK_NEW, &keys, 0, keys.count, bitmap);
+        if (new_count) {
+            *new_count = count;
+        }
     }
-    size_t count = run_job(filter, (batch_job){.op = BB_OP_MARK_NEW}, &keys, bitmap);
-    if (new_count) {
-        *new_count = count;
+    return status;
+}
+
+OWN_FRAME void mark_range(const bb_filter *filter, const bb_keys *keys, uint64_t start,
+                          uint64_t size) {
+    bb_chunk chunk;
+    for (size_t first = 0; first < keys->count; first += BB_CHUNK / 2) {
+        bb_read_chunk(filter, keys, first, bb_min(BB_CHUNK / 2, keys->count - first), &chunk);
+        bb_mark_range(filter, &chunk, start, size);
     }
-    return BB_OK;
 }
 
 bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigned shard, unsigned shards) {
-    if (filter->read_only) {
-        return BB_ERROR_READ_ONLY;
+    bb_status status = shard >= shards ? BB_ERROR_ARGUMENT : check_insert(filter, &keys);
+    if (status != BB_OK || shards == 1) {
+        return status != BB_OK ? status : bb_insert_batch(filter, keys);
     }
-    if (shard >= shards) {
-        return BB_ERROR_ARGUMENT;
+    if (bb_blocks_overlap(filter->spec)) {
+        return BB_ERROR_UNSUPPORTED;
     }
     /* Whole lines, so that no two owners share one. */
     uint64_t lines = (filter->size + BB_LINE_BYTES - 1) / BB_LINE_BYTES;
     uint64_t share = (lines + shards - 1) / shards * BB_LINE_BYTES;
-    batch_job owned = {BB_OP_MARK, shard * share, shards > 1 ? share : 0};
-    run_job(filter, owned, &keys, NULL);
+    mark_range(filter, &keys, shard * share, share);
     return BB_OK;
 }
 
 size_t bb_may_contain_batch(const bb_filter *filter, bb_keys keys, uint8_t *bitmap) {
-    return run_job(filter, (batch_job){.op = BB_OP_TEST}, &keys, bitmap);
+    return run_part(filter, BB_OP_TEST, &keys, 0, keys.count, bitmap);
 }
 
 size_t bb_may_contain_u64_batch(const bb_filter *filter, const uint64_t *keys, size_t count,
                                 uint8_t *bitmap) {
-    return bb_may_contain_batch(filter, bb_keys_u64(keys, count), bitmap);
+    return run_integers(filter, BB_OP_TEST, keys, count, bitmap);
+}
+
+/* Writes either kind of row numbers. */
+static size_t select_rows(const bb_filter *filter, const bb_keys *keys, uint64_t *wide,
+                          uint32_t *narrow) {
+    enum { ROWS_AT_ONCE = 2 * BB_CHUNK };
+    const bb_bulk *bulk = filter->backend->bulk;
+    size_t selected = 0;
+    for (size_t first = 0; first < keys->count; first += ROWS_AT_ONCE) {
+        uint8_t bitmap[ROWS_AT_ONCE / 8];
+        const size_t count = bb_min(ROWS_AT_ONCE, keys->count - first);
+        const uint32_t *rows = keys->selection ? keys->selection + first : NULL;
+        run_part(filter, BB_OP_TEST, keys, first, first + count, bitmap);
+        if (narrow) {
+            selected += bulk->keep_u32(rows, (uint32_t)first, bitmap, count, narrow + selected);
+            continue;
+        }
+        uint64_t *next = wide + selected;
+        if (rows) {
+            bulk->widen(rows, count, next);
+        }
+        selected += bulk->keep(rows ? next : NULL, first, bitmap, count, next);
+    }
+    return selected;
 }
 
 size_t bb_select_batch(const bb_filter *filter, bb_keys keys, uint64_t *positions) {
-    const batch_job lookup = {.op = BB_OP_TEST};
-    size_t selected = 0;
-    for (size_t first = 0; first < keys.count; first += CHUNK) {
-        uint8_t bitmap[CHUNK / 8];
-        size_t count = bb_min(CHUNK, keys.count - first);
-        run_chunk(filter, &lookup, &keys, first, count, bitmap);
-        selected += filter->backend->bulk->keep(NULL, first, bitmap, count, positions + selected);
+    return select_rows(filter, &keys, positions, NULL);
+}
+
+bb_status bb_select_batch_u32(const bb_filter *filter, bb_keys keys, uint32_t *rows,
+                              size_t *selected) {
+    if (!filter || !is_column(&keys) || (keys.count && !rows) || !selected ||
+        keys.count > UINT64_C(1) << 32) {
+        return BB_ERROR_ARGUMENT;
     }
-    return selected;
+    *selected = rows ? select_rows(filter, &keys, NULL, rows) : 0;
+    return BB_OK;
 }

@@ -1,20 +1,39 @@
 /* Loops over whole arrays. Compiled once for each backend, whose flags vectorise them. */
-#include "filter.h"
+#include "backend.h"
 #include "simd/simd.h"
 #include "xxh.h"
 
-static size_t keep(const uint64_t *values, uint64_t first, const uint8_t *bitmap, size_t count,
-                   uint64_t *kept) {
-    size_t total = 0, i = 0;
-    for (; i + 64 <= count; i += 64) {
-        total += keep_of_64(values ? values + i : NULL, first + i, bb_load_word(bitmap + i / 8),
-                            kept + total);
+#define DEFINE_KEEP(name, type, keep_64)                                                     \
+    static size_t name(const type *values, type first, const uint8_t *bitmap, size_t count,  \
+                       type *kept) {                                                         \
+        size_t total = 0, i = 0;                                                             \
+        for (; i + 64 <= count; i += 64) {                                                   \
+            total += keep_64(values ? values + i : NULL, (type)(first + i),                  \
+                             bb_load_word(bitmap + i / 8), kept + total);                    \
+        }                                                                                    \
+        for (; i < count; i++) {                                                             \
+            kept[total] = values ? values[i] : (type)(first + i);                            \
+            total += (size_t)(bitmap[i / 8] >> i % 8) & 1;                                   \
+        }                                                                                    \
+        return total;                                                                        \
     }
-    for (; i < count; i++) {
-        kept[total] = values ? values[i] : first + i;
-        total += (size_t)(bitmap[i / 8] >> i % 8) & 1;
+
+DEFINE_KEEP(keep, uint64_t, keep_of_64)
+DEFINE_KEEP(keep_u32, uint32_t, keep_u32_of_64)
+
+static void deposit(uint64_t *chosen, size_t words, const uint64_t *packed) {
+    for (size_t i = 0, used = 0; i < words; i++) {
+        const uint64_t *next = packed + used / 64;
+        uint64_t bits = next[0] >> used % 64 | next[1] << (63 - used % 64) << 1;
+        used += (size_t)__builtin_popcountll(chosen[i]);
+        chosen[i] = deposit_bits(bits, chosen[i]);
     }
-    return total;
+}
+
+static void widen(const uint32_t *restrict values, size_t count, uint64_t *restrict words) {
+    for (size_t i = 0; i < count; i++) {
+        words[i] = values[i];
+    }
 }
 
 static void merge(uint8_t *to, const uint8_t *from, size_t size) {
@@ -35,4 +54,4 @@ static void checksum(void *xxh3_state, const uint8_t *bits, size_t size) {
     XXH3_64bits_update(xxh3_state, bits, size);
 }
 
-const bb_bulk BB_JOIN(bb_bulk, BB_BACKEND) = {keep, merge, count_ones, checksum};
+const bb_bulk BB_JOIN(bb_bulk, BB_BACKEND) = {keep, keep_u32, deposit, widen, merge, count_ones, checksum};

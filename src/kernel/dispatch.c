@@ -1,5 +1,6 @@
 /* Chooses a backend at run time. This file is built for the baseline CPU. */
-#include "filter.h"
+#include "backend.h"
+#include "layout.h"
 
 #include <stdlib.h>
 
@@ -30,15 +31,15 @@ static bool has_avx512(void) {
 #define BACKENDS(X) X(portable, always)
 #endif
 
-#define DECLARE_KERNELS(name, id, backend)                                                \
-    const bb_key_kernels *bb_key_kernels_##name##_##backend(unsigned k, bool concurrent); \
-    const bb_batch_kernels *bb_batch_kernels_##name##_##backend(unsigned k, bool concurrent);
+#define DECLARE_KERNELS(name, id, backend) \
+    extern const bb_key_kernels bb_key_kernels_##name##_##backend[]; \
+    extern const bb_batch_kernels bb_batch_kernels_##name##_##backend[];
 #define KERNELS_ROW(name, id, backend) \
     [id] = {bb_key_kernels_##name##_##backend, bb_batch_kernels_##name##_##backend},
 #define DECLARE_BACKEND(backend, test)      \
     BB_LAYOUTS(DECLARE_KERNELS, backend)    \
     extern const bb_bulk bb_bulk_##backend; \
-    static const bb_kernel_choosers backend##_kernels[] = {BB_LAYOUTS(KERNELS_ROW, backend)};
+    static const bb_layout_kernels backend##_kernels[] = {BB_LAYOUTS(KERNELS_ROW, backend)};
 #define BACKEND_ROW(backend, test) {#backend, test, &bb_bulk_##backend, backend##_kernels},
 
 BACKENDS(DECLARE_BACKEND)

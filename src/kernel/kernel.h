@@ -1,41 +1,31 @@
-/* The first include of a layout's kernels; build_kernels.h is the last, and lists what goes
- * between. They are compiled twice for each backend: for one key a call, where bb_lanes is one
- * word, and with BB_BATCH, where it is as many words as the backend hashes at once. */
+/* The one include of a layout's file. That defines what layout_contract.h declares, and ends with
+ *     DEFINE_LAYOUT(name, VARIANTS)
+ * where VARIANTS(X) lists X(max_k), ascending, for each copy of the kernels that it wants. */
 #ifndef BB_KERNEL_H
 #define BB_KERNEL_H
 
-#include "filter.h"
-#include "simd/simd.h"
+#include "sizing/model.h"
 
-enum { LANES = sizeof(bb_lanes) / 8 };
-
-/* A filter's k, and as a constant, the largest k that the kernel being compiled serves. */
-typedef struct {
-    unsigned k, max_k;
-} shape;
-
-/* How many bits a loop must cover: a constant where that lets it unroll. */
-BB_INLINE unsigned bits_to_cover(shape s) {
-    return s.max_k <= 16 ? s.max_k : s.k;
-}
-
-/* A key's words, whose meaning is the layout's own: word i is at index i * STRIDE. */
 #ifdef BB_BATCH
-#define STRIDE ((size_t)GROUP)
+#include "pipeline.h"
 #else
-#define STRIDE ((size_t)1)
+#include "one_key.h"
 #endif
 
-BB_INLINE void put_word(uint64_t *words, unsigned i, bb_lanes value) {
-    memcpy(words + i * STRIDE, &value, sizeof value);
-}
+/* Any one build could export the spec; this one exists on every target. */
+#ifdef BB_EXPORTS_SPEC
+#define EXPORT_SPEC(name) const bb_layout_spec *const bb_spec_##name = &spec;
+#else
+#define EXPORT_SPEC(name)
+#endif
 
-BB_INLINE const uint64_t *word_at(const uint64_t *words, unsigned i) {
-    return words + i * STRIDE;
-}
+#define VARIANT_FUNCTIONS(max_k) \
+    KERNEL_FUNCTIONS(plain_##max_k, false, max_k) KERNEL_FUNCTIONS(shared_##max_k, true, max_k)
+#define VARIANT_ROWS(max_k) KERNEL_ROW(plain_##max_k, max_k), KERNEL_ROW(shared_##max_k, max_k),
 
-BB_INLINE bb_lanes in_each_lane(uint64_t value) {
-    return (bb_lanes){0} + value;
-}
+#define DEFINE_LAYOUT(name, VARIANTS) \
+    EXPORT_SPEC(name)                 \
+    VARIANTS(VARIANT_FUNCTIONS)       \
+    const KERNEL_TABLE BB_JOIN(BB_JOIN(KERNEL_TABLE, name), BB_BACKEND)[] = {VARIANTS(VARIANT_ROWS)}
 
 #endif

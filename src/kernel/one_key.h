@@ -1,26 +1,59 @@
-/* A layout's one-key calls. See build_kernels.h. */
+/* A layout's one-key calls, and batches that are too short for the pipeline. See kernel.h. */
 #ifndef BB_ONE_KEY_H
 #define BB_ONE_KEY_H
 
-/* In a half-full scattered filter, leaving after each clear bit is a coin toss that the branch
- * predictor loses. Leaving after every few is predictable. */
-enum { ROUNDS_BETWEEN_EXITS = SCATTERED ? 4 : 1 };
+#include "block.h"
+#include "mix.h"
 
-BB_INLINE bool run_key(bb_op op, bool shared, unsigned max_k, const bb_filter *filter, uint64_t key,
-                       bool mixed) {
-    const shape s = {filter->k, max_k};
-    const unsigned rounds = SCATTERED ? s.k : 1;
-    uint8_t *bits = filter->bits;
-    uint64_t size = filter->size, words[MAX_WORDS];
-    key = mixed ? key : mix_key(key, filter->salt);
-    uint64_t hash = key;
+/* In a half-full classic filter, leaving after each clear bit is a coin toss that the branch
+ * predictor loses. Leaving after every few is predictable. */
+enum { ROUNDS_BETWEEN_EXITS = 4 };
+
+/* What a call needs of the filter, copied so that stores to the bits cannot alias it. */
+typedef struct {
+    uint8_t *bits;
+    uint64_t span, salt, address_mask;
+    shape s;
+    bool shared, mixed;
+} context;
+
+BB_INLINE context context_of(const bb_filter *filter, bool shared, unsigned max_k, bool mixed) {
+    return (context){filter->bits,       filter->span,
+                     filter->salt,       mixed ? bb_address_mask(filter->hash) : UINT64_MAX,
+                     {filter->k, max_k}, shared,
+                     mixed};
+}
+
+BB_INLINE uint64_t mixed_key(const context *c, uint64_t key) {
+    if (!c->mixed) {
+        mix_lanes(&key, c->salt, &key);
+    }
+    return key;
+}
+
+BB_INLINE uint8_t *block_of(const context *c, uint64_t key) {
+    return c->bits + offset_of(key, BB_BLOCK_MULTIPLIER, c->address_mask, c->span);
+}
+
+BB_INLINE bool run_round(bb_op op, const context *c, uint64_t key) {
+    uint64_t words[MOST_WORDS];
+    spread(key, BB_BLOCK_MULTIPLIER, c->s, words);
+    return apply(op, c->shared, block_of(c, key), words, c->s);
+}
+
+/* Returns whether the key's bits were all set beforehand. */
+BB_INLINE bool run_key(bb_op op, const context *c, uint64_t key) {
+    key = mixed_key(c, key);
+    if (spec.geometry(c->s.max_k).rounds == 1) {
+        return run_round(op, c, key);
+    }
+    const unsigned rounds = spec.geometry(c->s.k).rounds;
     unsigned round = 0, passed = 0;
     while (round < rounds && (op != BB_OP_TEST || passed == round)) {
         BB_UNROLL
         for (unsigned i = 0; i < ROUNDS_BETWEEN_EXITS; i++) {
-            hash = block_hash(hash, BB_BLOCK_MULTIPLIER);
-            spread(key, hash, s, words);
-            passed += apply(op, shared, bits + bb_block_offset(hash, size, BLOCK_BYTES), words, s);
+            passed += run_round(op, c, key);
+            key *= BB_BLOCK_MULTIPLIER;
             if (++round == rounds) {
                 break;
             }
@@ -29,30 +62,66 @@ BB_INLINE bool run_key(bb_op op, bool shared, unsigned max_k, const bb_filter *f
     return passed == rounds;
 }
 
-#define KEY_FUNCTIONS(name, shared, max_k, mixed)                           \
-    static bool test_##name(const bb_filter *filter, uint64_t key) {        \
-        return run_key(BB_OP_TEST, shared, max_k, filter, key, mixed);      \
-    }                                                                       \
-    static bb_status mark_##name(bb_filter *filter, uint64_t key) {         \
-        run_key(BB_OP_MARK, shared, max_k, filter, key, mixed);             \
-        return BB_OK;                                                       \
-    }                                                                       \
-    static bool mark_new_##name(bb_filter *filter, uint64_t key) {          \
-        return !run_key(BB_OP_MARK_NEW, shared, max_k, filter, key, mixed); \
+BB_INLINE void prefetch_key(const context *c, uint64_t key) {
+    key = mixed_key(c, key);
+    for (unsigned round = 0; round < spec.geometry(c->s.k).rounds; round++) {
+        prefetch_block(BB_OP_TEST, block_of(c, key));
+        key *= BB_BLOCK_MULTIPLIER;
     }
-#define KEY_ROW(name) \
-    { test_##name, mark_##name, mark_new_##name }
+}
 
-#define TABLE bb_key_kernels
-#ifdef OWN_HASH
-#define KERNELS(name, shared, max_k)                \
-    KEY_FUNCTIONS(name, shared, max_k, false)       \
-    KEY_FUNCTIONS(hash_##name, shared, max_k, true) \
-    static const TABLE name = {KEY_ROW(name), KEY_ROW(hash_##name)};
-#else
-#define KERNELS(name, shared, max_k)          \
-    KEY_FUNCTIONS(name, shared, max_k, false) \
-    static const TABLE name = {KEY_ROW(name), KEY_ROW(name)};
-#endif
+/* No branch waits for an answer, so the core overlaps the keys' cache misses by itself. */
+BB_INLINE size_t run_singly(bb_op op, const context *c, const uint64_t *keys, size_t count,
+                            uint8_t *bitmap) {
+    size_t ones = 0;
+    unsigned byte = 0;
+    for (size_t i = 0; i < count; i++) {
+        unsigned answer = run_key(op, c, keys[i]) != (op == BB_OP_MARK_NEW);
+        if (op != BB_OP_MARK) {
+            byte = (i % 8 ? byte : 0) | answer << i % 8;
+            bitmap[i / 8] = (uint8_t)byte;
+            ones += answer;
+        }
+    }
+    return ones;
+}
+
+#define KEY_FUNCTIONS(name, shared, max_k, mixed)                        \
+    static bool test_##name(const bb_filter *filter, uint64_t key) {     \
+        const context c = context_of(filter, shared, max_k, mixed);      \
+        return run_key(BB_OP_TEST, &c, key);                             \
+    }                                                                    \
+    static void prefetch_##name(const bb_filter *filter, uint64_t key) { \
+        const context c = context_of(filter, shared, max_k, mixed);      \
+        prefetch_key(&c, key);                                           \
+    }                                                                    \
+    static bb_status mark_##name(bb_filter *filter, uint64_t key) {      \
+        const context c = context_of(filter, shared, max_k, mixed);      \
+        run_key(BB_OP_MARK, &c, key);                                    \
+        return BB_OK;                                                    \
+    }                                                                    \
+    static bool mark_new_##name(bb_filter *filter, uint64_t key) {       \
+        const context c = context_of(filter, shared, max_k, mixed);      \
+        return !run_key(BB_OP_MARK_NEW, &c, key);                        \
+    }
+
+#define SINGLY_FUNCTION(function, op, shared, max_k)                                    \
+    static size_t function(const bb_filter *filter, const uint64_t *keys, size_t count, \
+                           uint8_t *bitmap, uint64_t multiplier) {                      \
+        const context c = context_of(filter, shared, max_k, multiplier != 0);           \
+        return run_singly(op, &c, keys, count, bitmap);                                 \
+    }
+
+#define KERNEL_TABLE bb_key_kernels
+#define KERNEL_FUNCTIONS(name, shared, max_k)                      \
+    KEY_FUNCTIONS(name, shared, max_k, false)                      \
+    KEY_FUNCTIONS(mixed_##name, shared, max_k, true)               \
+    SINGLY_FUNCTION(test_singly_##name, BB_OP_TEST, shared, max_k) \
+    SINGLY_FUNCTION(mark_singly_##name, BB_OP_MARK, shared, max_k) \
+    SINGLY_FUNCTION(mark_new_singly_##name, BB_OP_MARK_NEW, shared, max_k)
+#define KEY_ROW(name) {test_##name, prefetch_##name, mark_##name, mark_new_##name}
+#define KERNEL_ROW(name, max_k)                  \
+    {max_k, KEY_ROW(name), KEY_ROW(mixed_##name), \
+     {test_singly_##name, mark_singly_##name, mark_new_singly_##name}}
 
 #endif

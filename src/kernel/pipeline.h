@@ -1,197 +1,242 @@
-/* The batch pipeline: hash, address, prefetch, probe, pack. See build_kernels.h. */
+/* The batch pipeline. A group of keys is mixed, placed (given its offsets and words), prefetched
+ * and probed, and each stage runs some groups behind the one before. See kernel.h. */
 #ifndef BB_PIPELINE_H
 #define BB_PIPELINE_H
 
-/* The rounds of a scattered layout do not hash, which leaves the vector units free. */
-#if defined(SLOW_LANES) && !SCATTERED
-#define ADDRESS_LATE
-#endif
-
-typedef struct {
-    _Alignas(64) uint64_t offsets[GROUP];
-    uint64_t words[MAX_WORDS * GROUP];
-} group;
+#include "block.h"
+#include "mix.h"
 
 enum {
-    RING = 16, /* groups between hashing and probing: enough to hide a trip to memory */
-    KEY_BYTES_AHEAD = 2048,
-    PREFETCH_FROM_BYTES = 512 * 1024 /* below this, the core hides the misses by itself */
+    DEPTH = 16, /* groups between mixing and probing: enough to hide a trip to memory */
+    MOST_WORDS_AT_DEPTH = 4,
+    RING_WORDS = DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH),
+    PLACING_LAG = 2, /* lets the mixed keys reach the cache before they are read as vectors */
+    KEY_BYTES_AHEAD = 2048
 };
 
 /* What a pass needs of the filter, copied so that stores to the bits cannot alias it. */
 typedef struct {
-    uint8_t *bits;
-    uint64_t size, salt;
+    bb_op op;
+    bool shared;
     shape s;
-    bb_pass pass;
+    uint8_t *bits;
+    uint64_t span, salt, multiplier, address_mask;
+    bool mixed;
+    bool scalar_offsets; /* vectors serve only whole addresses and spans of 32 bits */
+    uint64_t *ring;
 } context;
 
-BB_INLINE bb_lanes load_lanes(const uint64_t *from) {
-    bb_lanes lanes;
-    memcpy(&lanes, from, sizeof lanes);
-    return lanes;
+BB_INLINE context context_of(bb_op op, bool shared, unsigned max_k, const bb_filter *filter,
+                             uint64_t multiplier) {
+    bool masked = multiplier && !follows_parquet() && filter->hash->address_bits < 64;
+    return (context){.op = op,
+                     .shared = shared,
+                     .s = {filter->k, max_k},
+                     .bits = filter->bits,
+                     .span = filter->span,
+                     .salt = filter->salt,
+                     .multiplier = multiplier && spec.geometry(max_k).rounds > 1
+                                       ? multiplier
+                                       : BB_BLOCK_MULTIPLIER,
+                     .address_mask = masked ? bb_address_mask(filter->hash) : UINT64_MAX,
+                     .mixed = multiplier != 0,
+                     .scalar_offsets = LANES == 1 || masked || filter->span > UINT32_MAX};
 }
 
-BB_INLINE void hash_group(const context *c, bool mixed, const uint64_t *keys, group *g) {
-    BB_UNROLL
-    for (size_t i = 0; i < GROUP; i += LANES) {
-        bb_lanes key = mixed ? load_lanes(keys + i) : mix_key(load_lanes(keys + i), c->salt);
-        bb_lanes hash = block_hash(key, c->pass.multiplier);
-        spread(key, hash, c->s, g->words + i);
-#ifdef ADDRESS_LATE
-        put_word(g->offsets + i, 0, HASH_IS_A_PRODUCT ? key : hash);
-#else
-        put_word(g->offsets + i, 0, block_offsets(hash, c->size, BLOCK_BYTES));
-#endif
-    }
+/* A key with many words takes long enough that fewer groups hide its miss. */
+BB_INLINE size_t depth_of(unsigned max_k) {
+    return word_count(max_k) <= MOST_WORDS_AT_DEPTH ? DEPTH : DEPTH / 4;
 }
 
-BB_INLINE void prepare(const context *c, const uint64_t *keys, group *g) {
-    if (c->pass.mixed) {
-        hash_group(c, true, keys, g);
-    } else {
-        hash_group(c, false, keys, g);
-    }
+/* A slot holds a group's mixed keys, which placing turns into offsets, and then its words. */
+BB_INLINE uint64_t *slot_of(const context *c, size_t group) {
+    return c->ring + group % depth_of(c->s.max_k) * GROUP * (1 + word_count(c->s.max_k));
 }
 
-/* Runs one step after prepare, when the group can be read back without waiting for the hash. */
-BB_INLINE void aim(bb_op op, const context *c, group *g) {
-#ifdef ADDRESS_LATE
-    BB_UNROLL
-    for (unsigned i = 0; i < GROUP; i++) {
-        uint64_t hash = g->offsets[i] * (HASH_IS_A_PRODUCT ? c->pass.multiplier : 1);
-        g->offsets[i] = bb_block_offset(hash, c->size, BLOCK_BYTES);
-    }
-#endif
-    if (op == BB_OP_IN_RANGE || c->size < PREFETCH_FROM_BYTES) {
+BB_INLINE void mix_group(const context *c, const uint64_t *keys, uint64_t *slot) {
+    if (__builtin_expect(c->mixed, 0)) {
+        memcpy(slot, keys, GROUP * sizeof *keys);
         return;
     }
     BB_UNROLL
-    for (unsigned i = 0; i < GROUP; i++) {
-        if (op == BB_OP_TEST) {
-            __builtin_prefetch(c->bits + g->offsets[i], 0);
-        } else {
-            __builtin_prefetch(c->bits + g->offsets[i], 1);
+    for (size_t i = 0; i < GROUP; i += LANES) {
+        mix_lanes(keys + i, c->salt, slot + i);
+    }
+}
+
+/* The high half of address times span, from products of 32 bits. */
+BB_INLINE bb_lanes offsets_of(const context *c, bb_lanes keys) {
+    bb_lanes low, high = multiply_into_halves(keys, c->multiplier, &low);
+    bb_lanes scaled = follows_parquet()
+                          ? low_product(keys >> 32, c->span)
+                          : low_product(high, c->span) + (low_product(low, c->span) >> 32);
+    return scaled >> 32 & -(uint64_t)spec.stride;
+}
+
+BB_INLINE void find_offsets(const context *c, const uint64_t *keys, uint64_t *offsets) {
+    if (__builtin_expect(c->scalar_offsets, LANES == 1)) {
+        BB_UNROLL
+        for (size_t i = 0; i < GROUP; i++) {
+            offsets[i] = offset_of(keys[i], c->multiplier, c->address_mask, c->span);
+        }
+        return;
+    }
+    BB_UNROLL
+    for (size_t i = 0; i < GROUP; i += LANES) {
+        put_word(offsets + i, 0, offsets_of(c, load_lanes(keys + i)));
+    }
+}
+
+BB_INLINE void place_group(const context *c, uint64_t *slot) {
+    BB_UNROLL
+    for (size_t i = 0; i < GROUP; i += LANES) {
+        spread(load_lanes(slot + i), c->multiplier, c->s, slot + GROUP + i);
+    }
+    find_offsets(c, slot, slot);
+}
+
+BB_INLINE void prefetch_group(const context *c, const uint64_t *offsets) {
+    if (c->span >= BB_PREFETCH_FROM_BYTES) {
+        BB_UNROLL
+        for (unsigned i = 0; i < GROUP; i++) {
+            prefetch_block(c->op, c->bits + offsets[i]);
         }
     }
 }
 
-BB_INLINE unsigned probe(bb_op op, bool shared, const context *c, const group *g) {
-    if (op == BB_OP_IN_RANGE) {
-        return group_in_range(g->offsets, c->pass.range_start, c->pass.range_size);
+/* Returns a bit a key: whether it is present, or for BB_OP_MARK_NEW, new. */
+BB_INLINE unsigned probe_group(const context *c, const uint64_t *slot) {
+    const uint64_t *offsets = slot, *words = slot + GROUP;
+    if (c->op == BB_OP_TEST && !c->shared) {
+        return test_group(c->bits, offsets, words, c->s);
     }
-    if (op == BB_OP_TEST && !shared) {
-        return test_group(c->bits, g->offsets, g->words, c->s);
-    }
-#ifdef OWN_MARK_GROUP
-    if (op == BB_OP_MARK && !shared) {
-        mark_group(c->bits, g->offsets, g->words, c->s);
+    if (c->op == BB_OP_MARK && !c->shared) {
+        mark_group(c->bits, offsets, words, c->s);
         return 0;
     }
-#endif
     unsigned present = 0;
-    BB_UNROLL
     for (unsigned i = 0; i < GROUP; i++) {
-        present |= (unsigned)apply(op, shared, c->bits + g->offsets[i], g->words + i, c->s) << i;
+        present |= (unsigned)apply(c->op, c->shared, c->bits + offsets[i], words + i, c->s) << i;
     }
-    return op == BB_OP_TEST ? present : present ^ 0xff;
+    return c->op == BB_OP_TEST ? present : present ^ 0xff;
 }
 
-BB_INLINE size_t answer(bb_op op, bool shared, const context *c, const group *g, size_t index) {
-    unsigned answers = probe(op, shared, c, g);
-    if (op == BB_OP_MARK) {
+BB_INLINE size_t answer_group(const context *c, size_t group, uint8_t *bitmap) {
+    unsigned answers = probe_group(c, slot_of(c, group));
+    if (c->op == BB_OP_MARK) {
         return 0;
     }
-    c->pass.bitmap[index] = (uint8_t)answers;
+    bitmap[group] = (uint8_t)answers;
     return (size_t)__builtin_popcount(answers);
 }
 
-/* Takes each slot of the ring in turn: probes the group in it, and refills it with the group
- * RING places later. */
-BB_INLINE size_t run_groups(bb_op op, bool shared, const context *c, const uint64_t *last) {
-    const size_t whole = c->pass.count / GROUP, groups = (c->pass.count + GROUP - 1) / GROUP;
-    const uint64_t *keys = c->pass.keys;
-    group ring[RING], *newest = NULL;
-    size_t done = 0, ones = 0;
-    for (size_t i = 0; i < bb_min(RING, groups); i++) {
-        prepare(c, i < whole ? keys + i * GROUP : last, &ring[i]);
-        if (newest) {
-            aim(op, c, newest);
-        }
-        newest = &ring[i];
-    }
-    for (; done + RING < whole; done++) {
-        group *slot = &ring[done % RING];
-        ones += answer(op, shared, c, slot, done);
-        const uint64_t *next = keys + (done + RING) * GROUP;
-        /* The hardware's own prefetch of the keys falls behind while the filter's lines miss. */
-        __builtin_prefetch((const void *)((uintptr_t)next + KEY_BYTES_AHEAD));
-        prepare(c, next, slot);
-        aim(op, c, newest);
-        newest = slot;
-    }
-    if (newest) {
-        aim(op, c, newest);
-    }
-    for (; done < groups; done++) {
-        group *slot = &ring[done % RING];
-        ones += answer(op, shared, c, slot, done);
-        if (done + RING < groups) {
-            prepare(c, last, slot);
-            aim(op, c, slot);
-        }
+/* When the count is no multiple of GROUP, the last group is the last GROUP keys, and so repeats a
+ * few from the group before. Running a key twice changes no bit. */
+BB_INLINE const uint64_t *keys_of_group(const uint64_t *keys, size_t count, size_t group) {
+    return keys + bb_min(group * GROUP, count - GROUP);
+}
+
+/* Shifts the answers of those repeated keys out of the last byte, and out of the total. */
+BB_INLINE size_t drop_repeats(const context *c, size_t count, uint8_t *bitmap, size_t ones) {
+    const size_t own = count % GROUP;
+    if (c->op != BB_OP_MARK && own) {
+        unsigned answers = bitmap[count / GROUP];
+        bitmap[count / GROUP] = (uint8_t)(answers >> (GROUP - own));
+        ones -= (size_t)__builtin_popcount(answers & 0xffU >> own);
     }
     return ones;
 }
 
-BB_INLINE size_t run_pass(bb_op op, bool shared, unsigned max_k, const bb_filter *filter,
-                          const bb_pass *pass) {
-    const context c = {filter->bits, filter->size, filter->salt, {filter->k, max_k}, *pass};
-    const size_t whole = c.pass.count / GROUP, spare = c.pass.count % GROUP;
-
-    /* The last group overlaps the one before, or is padded in front. Repeats change no bit, and
-     * their answers are dropped. Padding would take a key's newness, so see bb_pass.count. */
-    uint64_t padded[GROUP];
-    for (size_t i = 0; !whole && spare && i < GROUP; i++) {
-        padded[GROUP - 1 - i] = c.pass.keys[spare - 1 - bb_min(i, spare - 1)];
+BB_INLINE void place_groups(const context *c, size_t first, size_t end) {
+    for (size_t group = first; group < end; group++) {
+        place_group(c, slot_of(c, group));
+        prefetch_group(c, slot_of(c, group));
     }
-    size_t ones = run_groups(op, shared, &c, whole ? c.pass.keys + c.pass.count - GROUP : padded);
-    if (op != BB_OP_MARK && spare) {
-        unsigned answers = c.pass.bitmap[whole], own = answers >> (GROUP - spare);
-        ones -= (size_t)__builtin_popcount(answers & 0xffU >> spare);
-        c.pass.bitmap[whole] = (uint8_t)own;
-    }
-    return ones;
 }
 
-static void mix_keys(const bb_filter *filter, const uint64_t *keys, size_t count, uint64_t *mixed) {
-    uint64_t salt = filter->salt;
+/* A batch that fits the ring goes through it stage by stage. A longer one then `flows`: each step
+ * probes the oldest group, and gives its slot to a new one. */
+BB_INLINE size_t run_pass(const context *c, bool flows, const uint64_t *keys, size_t count,
+                          uint8_t *bitmap) {
+    const size_t depth = depth_of(c->s.max_k), groups = (count + GROUP - 1) / GROUP;
+    size_t probed = 0, placed = 0, ones = 0;
+    for (size_t group = 0; group < (flows ? depth : groups); group++) {
+        mix_group(c, keys_of_group(keys, count, group), slot_of(c, group));
+    }
+    if (flows) {
+        place_groups(c, 0, depth - PLACING_LAG);
+        for (; probed + depth < groups; probed++) {
+            ones += answer_group(c, probed, bitmap);
+            const uint64_t *next = keys_of_group(keys, count, probed + depth);
+            /* The hardware's own prefetch of the keys falls behind while the filter's lines miss. */
+            __builtin_prefetch((const void *)((uintptr_t)next + KEY_BYTES_AHEAD));
+            mix_group(c, next, slot_of(c, probed));
+            place_group(c, slot_of(c, probed - PLACING_LAG));
+            prefetch_group(c, slot_of(c, probed - PLACING_LAG - 1));
+        }
+        placed = groups - PLACING_LAG;
+        prefetch_group(c, slot_of(c, placed - 1));
+    }
+    place_groups(c, placed, groups);
+    for (; probed < groups; probed++) {
+        ones += answer_group(c, probed, bitmap);
+    }
+    return drop_repeats(c, count, bitmap, ones);
+}
+
+static void mix_keys(const uint64_t *keys, size_t count, uint64_t salt, uint64_t *mixed) {
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
-        put_word(mixed + i, 0, mix_key(load_lanes(keys + i), salt));
+        mix_lanes(keys + i, salt, mixed + i);
     }
-    for (; i < count; i++) {
-        bb_lanes one = mix_key(in_each_lane(keys[i]), salt);
-        memcpy(mixed + i, &one, sizeof *mixed);
+    if (i < count) {
+        uint64_t last[LANES] = {0};
+        memcpy(last, keys + i, (count - i) * sizeof *keys);
+        mix_lanes(last, salt, last);
+        memcpy(mixed + i, last, (count - i) * sizeof *keys);
     }
 }
 
-/* The words do not matter here, so one variant serves every k. */
-static size_t find_in_range(const bb_filter *filter, const bb_pass *pass) {
-    return run_pass(BB_OP_IN_RANGE, false, 8, filter, pass);
+static void find_in_range(const bb_filter *filter, const uint64_t *keys, size_t count,
+                          uint8_t *bitmap, uint64_t multiplier, uint64_t start, uint64_t size) {
+    const context c = context_of(BB_OP_TEST, false, BB_MAX_K, filter, multiplier);
+    for (size_t first = 0; first < count; first += GROUP) {
+        uint64_t offsets[GROUP] = {0};
+        if (first + GROUP <= count) {
+            find_offsets(&c, keys + first, offsets);
+        } else {
+            memcpy(offsets, keys + first, (count - first) * sizeof *keys);
+            find_offsets(&c, offsets, offsets);
+        }
+        bitmap[first / GROUP] = (uint8_t)group_in_range(offsets, start, size);
+    }
 }
 
-#define PASS_FUNCTION(function, op, shared, max_k)                         \
-    static size_t function(const bb_filter *filter, const bb_pass *pass) { \
-        return run_pass(op, shared, max_k, filter, pass);                  \
+#define PASS_FUNCTION(function, flows, op, shared, max_k)                                    \
+    __attribute__((noinline)) static size_t function(const bb_filter *filter,                \
+                                                     const uint64_t *keys, size_t count,     \
+                                                     uint8_t *bitmap, uint64_t multiplier) { \
+        _Alignas(BB_LINE_BYTES) uint64_t ring[RING_WORDS];                                   \
+        context c = context_of(op, shared, max_k, filter, multiplier);                       \
+        c.ring = ring;                                                                       \
+        return run_pass(&c, flows, keys, count, bitmap);                                     \
     }
 
-#define TABLE bb_batch_kernels
-#define KERNELS(name, shared, max_k)                                                       \
-    PASS_FUNCTION(test_##name, BB_OP_TEST, shared, max_k)                                  \
-    PASS_FUNCTION(mark_##name, BB_OP_MARK, shared, max_k)                                  \
-    PASS_FUNCTION(mark_new_##name, BB_OP_MARK_NEW, shared, max_k)                          \
-    static const TABLE name = {{test_##name, mark_##name, mark_new_##name, find_in_range}, \
-                               mix_keys};
+/* Short batches have a function of their own, which saves few registers and sets little up. */
+#define PASS_FUNCTIONS(name, op, shared, max_k)                                            \
+    PASS_FUNCTION(short_##name, false, op, shared, max_k)                                  \
+    PASS_FUNCTION(long_##name, true, op, shared, max_k)                                    \
+    static size_t name(const bb_filter *filter, const uint64_t *keys, size_t count,        \
+                       uint8_t *bitmap, uint64_t multiplier) {                             \
+        return (count <= depth_of(max_k) * GROUP ? short_##name : long_##name)(            \
+            filter, keys, count, bitmap, multiplier);                                      \
+    }
+
+#define KERNEL_TABLE bb_batch_kernels
+#define KERNEL_FUNCTIONS(name, shared, max_k)              \
+    PASS_FUNCTIONS(test_##name, BB_OP_TEST, shared, max_k) \
+    PASS_FUNCTIONS(mark_##name, BB_OP_MARK, shared, max_k) \
+    PASS_FUNCTIONS(mark_new_##name, BB_OP_MARK_NEW, shared, max_k)
+#define KERNEL_ROW(name, max_k) {{test_##name, mark_##name, mark_new_##name}, mix_keys, find_in_range}
 
 #endif

@@ -1,25 +1,19 @@
-/* k bits anywhere in the array. */
-#include "layout.h"
-
-#define BLOCK_BYTES 8
-
-#ifndef BB_BACKEND
-
-const bb_layout_spec bb_spec_classic = {BLOCK_BYTES, bb_one_sector, .scattered = true,
-                                        .automatic = true};
-
-#else
+/* k bits anywhere in the array: k rounds of one bit, each in a word of its own. */
 #include "word_block.h"
 
-#define LAYOUT classic
-#define VARIANTS(X) X(64)
-#define SCATTERED 1
-
-/* The highest six bits that the largest filter does not need for choosing the word. */
-BB_INLINE void spread(bb_lanes key, bb_lanes hash, shape s, uint64_t *mask) {
-    (void)key, (void)s;
-    put_word(mask, 0, in_each_lane(1) << (hash >> 21 & 63));
+static bb_geometry geometry(unsigned k) {
+    return (bb_geometry){.sectors = 1, .draws = k, .rounds = k};
 }
 
-#include "kernel/build_kernels.h"
-#endif
+static const bb_layout_spec spec = {.block_bytes = 8, .stride = 8, .geometry = geometry, .model = &bb_model_classic, .hash = BB_HASH_FOLDED, .automatic = true};
+
+/* The address's highest six bits that the largest filter does not need for choosing the word. */
+BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
+    (void)s;
+    bb_lanes low;
+    multiply_into_halves(key, multiplier, &low);
+    put_word(words, 0, in_each_lane(1) << (low >> 21 & 63));
+}
+
+#define VARIANTS(X) X(64)
+DEFINE_LAYOUT(classic, VARIANTS);

@@ -1,21 +1,11 @@
 /* k bits anywhere in one 64-bit word. */
-#include "layout.h"
-
-#define BLOCK_BYTES 8
-
-#ifndef BB_BACKEND
-
-const bb_layout_spec bb_spec_register = {BLOCK_BYTES, bb_one_sector, .automatic = false};
-
-#else
 #include "word_block.h"
 
-#define LAYOUT register
-#define VARIANTS(X) X(4) X(5) X(6) X(10) X(64)
+static const bb_layout_spec spec = {.block_bytes = 8, .stride = 8, .geometry = bb_one_sector, .model = &bb_model_blocks, .hash = BB_HASH_FOLDED};
 
-BB_INLINE void spread(bb_lanes key, bb_lanes hash, shape s, uint64_t *mask) {
+BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
     enum { POSITIONS_IN_A_WORD = 10 };
-    (void)hash;
+    (void)multiplier;
     bb_lanes bits = in_each_lane(0);
     BB_UNROLL
     for (unsigned i = 0; i < bits_to_cover(s); i++) {
@@ -24,8 +14,8 @@ BB_INLINE void spread(bb_lanes key, bb_lanes hash, shape s, uint64_t *mask) {
         }
         bits |= in_each_lane(i < s.k) << (key >> 6 * (i % POSITIONS_IN_A_WORD) & 63);
     }
-    put_word(mask, 0, bits);
+    put_word(words, 0, bits);
 }
 
-#include "kernel/build_kernels.h"
-#endif
+#define VARIANTS(X) X(4) X(5) X(6) X(10) X(64)
+DEFINE_LAYOUT(register, VARIANTS);

@@ -4,22 +4,29 @@
 
 #include "kernel/kernel.h"
 
-#define MAX_WORDS 1
-
-BB_INLINE bool test(const uint8_t *word, const uint64_t *mask, shape s) {
-    (void)s;
-    return (*mask & ~bb_load_word(word)) == 0;
+BB_INLINE unsigned word_count(unsigned max_k) {
+    (void)max_k;
+    return 1;
 }
 
-BB_INLINE void mark(uint8_t *word, const uint64_t *mask, shape s) {
+BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s) {
     (void)s;
-    bb_or_word(word, *mask);
+    return (*words & ~bb_load_word(block)) == 0;
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *masks,
+BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
+    (void)s;
+    bb_or_word(block, *words);
+}
+
+BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
                               shape s) {
     (void)s;
-    return group_has_masks(bits, offsets, masks);
+    return group_has_masks(bits, offsets, words);
+}
+
+BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
+    mark_each(bits, offsets, words, s);
 }
 
 #endif

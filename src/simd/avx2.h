@@ -18,26 +18,75 @@ BB_INLINE unsigned zero_words(__m256i words) {
     return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(zero));
 }
 
-/* Long multiplies take many instructions here, so where the vector units are busy hashing, the
- * scalar ones find the blocks. */
-#define SLOW_LANES
+/* In each half, 32-bit lane i of vector i. */
+BB_INLINE __m256i own_lanes(const __m256i four[4]) {
+    return _mm256_blend_epi32(_mm256_blend_epi32(four[0], four[1], 0x22),
+                              _mm256_blend_epi32(four[2], four[3], 0x88), 0xcc);
+}
 
 #ifdef BB_BATCH
+#define low_product low_product
 BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
     return (bb_lanes)_mm256_mul_epu32((__m256i)a, each_word(b));
 }
 
-/* In two limbs of half the address bits, so that no sum overflows. */
-#define block_offsets block_offsets
-BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
-    const unsigned half = BB_ADDRESS_BITS / 2;
-    const uint64_t limb = (UINT64_C(1) << half) - 1;
-    bb_lanes high = hash >> (64 - half), low = hash >> (64 - BB_ADDRESS_BITS) & limb;
-    bb_lanes middle = low_product(high, size & limb) + low_product(low, size >> half) +
-                      (low_product(low, size & limb) >> half);
-    return (low_product(high, size >> half) + (middle >> half)) & -block_bytes;
+/* One multiply of 32-bit lanes gives both cross terms. */
+#define multiply_into_halves multiply_into_halves
+BB_INLINE bb_lanes multiply_into_halves(bb_lanes a, uint64_t b, bb_lanes *low) {
+    __m256i cross = _mm256_mullo_epi32((__m256i)a, each_word(b << 32 | b >> 32));
+    *low = low_product(a, b);
+    __m256i upper = _mm256_srli_epi64(_mm256_add_epi32(cross, (__m256i)*low), 32);
+    return (bb_lanes)_mm256_add_epi32(cross, upper);
 }
 #endif
+
+/* Which 32-bit lanes to take, to pack those of four words that a nibble chooses. */
+#define PACKING(a, b, c, d) {2 * a, 2 * a + 1, 2 * b, 2 * b + 1, 2 * c, 2 * c + 1, 2 * d, 2 * d + 1}
+static const _Alignas(32) int32_t packings[16][8] = {
+    PACKING(0, 0, 0, 0), PACKING(0, 0, 0, 0), PACKING(1, 0, 0, 0), PACKING(0, 1, 0, 0),
+    PACKING(2, 0, 0, 0), PACKING(0, 2, 0, 0), PACKING(1, 2, 0, 0), PACKING(0, 1, 2, 0),
+    PACKING(3, 0, 0, 0), PACKING(0, 3, 0, 0), PACKING(1, 3, 0, 0), PACKING(0, 1, 3, 0),
+    PACKING(2, 3, 0, 0), PACKING(0, 2, 3, 0), PACKING(1, 2, 3, 0), PACKING(0, 1, 2, 3)};
+
+#define keep_of_64 keep_of_64
+BB_INLINE size_t keep_of_64(const uint64_t *values, uint64_t first, uint64_t chosen,
+                            uint64_t *kept) {
+    __m256i positions = _mm256_add_epi64(each_word(first), _mm256_setr_epi64x(0, 1, 2, 3));
+    size_t count = 0;
+    BB_UNROLL
+    for (unsigned i = 0; i < 64; i += 4) {
+        unsigned four = chosen >> i & 15;
+        __m256i source = values ? load_256(values + i) : _mm256_add_epi64(positions, each_word(i));
+        _mm256_storeu_si256((void *)(kept + count),
+                            _mm256_permutevar8x32_epi32(source, load_256(packings[four])));
+        count += (size_t)__builtin_popcount(four);
+    }
+    return count;
+}
+
+/* Four keys' patterns, each in a 32-bit lane of both halves: the low half serves the first four
+ * words of the windows, and the high half the rest. */
+BB_INLINE __m256i missing_of_windows(const uint8_t *base, const uint64_t *offsets,
+                                     const uint64_t *patterns) {
+    __m256i numbers =
+        _mm256_permutevar8x32_epi32(load_256(patterns), _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+    __m256i bytes =
+        _mm256_or_si256(_mm256_and_si256(_mm256_srli_epi16(numbers, 3), _mm256_set1_epi8(3)),
+                        _mm256_set1_epi32(0x0c080400));
+    __m256i picked[4];
+    BB_UNROLL
+    for (unsigned i = 0; i < 4; i++) {
+        picked[i] = _mm256_shuffle_epi8(load_256(base + offsets[i]), bytes);
+    }
+    return _mm256_andnot_si256(own_lanes(picked), bit_masks(numbers));
+}
+
+#define group_has_windows group_has_windows
+BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
+                                     const uint64_t *patterns) {
+    return zero_in_both_halves(missing_of_windows(base, offsets, patterns),
+                               missing_of_windows(base, offsets + 4, patterns + 4));
+}
 
 #define group_has_masks group_has_masks
 BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
@@ -75,10 +124,8 @@ BB_INLINE __m256i missing_of_patterns(const uint8_t *base, const uint64_t *offse
         picked[i] = _mm256_blend_epi16(_mm256_shuffle_epi8(load_256(line), bytes),
                                        _mm256_shuffle_epi8(load_256(line + 32), bytes), 0xaa);
     }
-    __m256i all = _mm256_blend_epi32(_mm256_blend_epi32(picked[0], picked[1], 0x22),
-                                     _mm256_blend_epi32(picked[2], picked[3], 0x88), 0xcc);
     /* The shuffle ignores bits 4 to 6 of a number, and the table repeats for bit 3. */
-    return _mm256_andnot_si256(all, bit_masks(numbers));
+    return _mm256_andnot_si256(own_lanes(picked), bit_masks(numbers));
 }
 
 #define group_has_pattern group_has_pattern

@@ -22,11 +22,23 @@ BB_INLINE __m512i bit_masks(__m512i numbers) {
 }
 
 #ifdef BB_BATCH
-#define block_offsets block_offsets
-BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
-    __m512i address = (__m512i)(hash >> (64 - BB_ADDRESS_BITS));
-    return (bb_lanes)_mm512_madd52hi_epu64(_mm512_setzero_si512(), address, each_word(size)) &
-           -block_bytes;
+#define low_product low_product
+BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
+    return (bb_lanes)_mm512_mul_epu32((__m512i)a, each_word(b));
+}
+
+/* The high half of the product comes from limbs of 52 and 12 bits. */
+#define fold_lanes fold_lanes
+BB_INLINE void fold_lanes(const uint64_t *keys, uint64_t salt, uint64_t *mixed) {
+    const __m512i zero = _mm512_setzero_si512();
+    __m512i a = (__m512i)(load_lanes(keys) ^ BB_FOLD_FLIPS), b = (__m512i)(load_lanes(keys) + salt);
+    __m512i a_top = _mm512_srli_epi64(a, 52), b_top = _mm512_srli_epi64(b, 52);
+    __m512i middle = _mm512_madd52hi_epu64(zero, a, b);
+    middle = _mm512_madd52lo_epu64(_mm512_madd52lo_epu64(middle, a_top, b), a, b_top);
+    __m512i top = _mm512_mul_epu32(a_top, b_top);
+    top = _mm512_madd52hi_epu64(_mm512_madd52hi_epu64(top, a_top, b), a, b_top);
+    __m512i high = _mm512_add_epi64(_mm512_srli_epi64(middle, 12), _mm512_slli_epi64(top, 40));
+    _mm512_storeu_si512(mixed, _mm512_xor_si512(high, _mm512_mullo_epi64(a, b)));
 }
 #endif
 
@@ -49,14 +61,18 @@ BB_INLINE __mmask64 bytes_of_word(unsigned word) {
     return mask;
 }
 
+BB_INLINE __m512i load_block(const uint8_t *block, bool whole_line) {
+    return whole_line ? load_512(block) : _mm512_castsi256_si512(load_256(block));
+}
+
 /* One masked permute a key gathers its eight bytes into its own word of the group. */
-BB_INLINE unsigned lines_have(const uint8_t *base, const uint64_t *offsets, __m512i bytes,
-                              __m512i bits) {
-    __m512i picked = _mm512_permutexvar_epi8(bytes, load_512(base + offsets[0]));
+BB_INLINE unsigned blocks_have(const uint8_t *base, const uint64_t *offsets, bool whole_lines,
+                               __m512i bytes, __m512i bits) {
+    __m512i picked = _mm512_permutexvar_epi8(bytes, load_block(base + offsets[0], whole_lines));
     BB_UNROLL
     for (unsigned i = 1; i < GROUP; i++) {
         picked = _mm512_mask_permutexvar_epi8(picked, bytes_of_word(i), bytes,
-                                              load_512(base + offsets[i]));
+                                              load_block(base + offsets[i], whole_lines));
     }
     __m512i missing = _mm512_andnot_si512(picked, bit_masks(bits));
     return _mm512_testn_epi64_mask(missing, missing);
@@ -65,7 +81,7 @@ BB_INLINE unsigned lines_have(const uint8_t *base, const uint64_t *offsets, __m5
 #define group_has_bits group_has_bits
 BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
                                   const uint64_t *bytes, const uint64_t *bits) {
-    return lines_have(base, offsets, load_512(bytes), load_512(bits));
+    return blocks_have(base, offsets, true, load_512(bytes), load_512(bits));
 }
 
 #define group_has_pattern group_has_pattern
@@ -74,7 +90,16 @@ BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offset
     const __m512i first_of_word = each_word(UINT64_C(0x3830282018100800));
     __m512i numbers = load_512(patterns);
     __m512i in_word = _mm512_and_si512(_mm512_srli_epi64(numbers, 3), each_word(BB_EACH_BYTE(7)));
-    return lines_have(base, offsets, _mm512_or_si512(in_word, first_of_word), numbers);
+    return blocks_have(base, offsets, true, _mm512_or_si512(in_word, first_of_word), numbers);
+}
+
+#define group_has_windows group_has_windows
+BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
+                                     const uint64_t *patterns) {
+    const __m512i first_of_word = each_word(UINT64_C(0x1c1814100c080400));
+    __m512i numbers = load_512(patterns);
+    __m512i in_word = _mm512_and_si512(_mm512_srli_epi64(numbers, 3), each_word(BB_EACH_BYTE(3)));
+    return blocks_have(base, offsets, false, _mm512_or_si512(in_word, first_of_word), numbers);
 }
 
 /* Setting scattered bits. A position is a word, a byte in it and a bit in that; as one-hot bytes,
@@ -147,6 +172,22 @@ BB_INLINE size_t keep_of_64(const uint64_t *values, uint64_t first, uint64_t cho
         __m512i source = values ? load_512(values + i) : _mm512_add_epi64(positions, each_word(i));
         _mm512_storeu_si512(kept + count, _mm512_mask_compress_epi64(source, eight, source));
         count += (size_t)__builtin_popcount(eight);
+    }
+    return count;
+}
+
+#define keep_u32_of_64 keep_u32_of_64
+BB_INLINE size_t keep_u32_of_64(const uint32_t *values, uint32_t first, uint64_t chosen,
+                                uint32_t *kept) {
+    const __m512i steps = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    size_t count = 0;
+    BB_UNROLL
+    for (unsigned i = 0; i < 64; i += 16) {
+        __mmask16 sixteen = (__mmask16)(chosen >> i);
+        __m512i source = values ? load_512(values + i)
+                                : _mm512_add_epi32(steps, _mm512_set1_epi32((int)(first + i)));
+        _mm512_storeu_si512(kept + count, _mm512_mask_compress_epi32(source, sixteen, source));
+        count += (size_t)__builtin_popcount(sixteen);
     }
     return count;
 }

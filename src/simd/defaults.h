@@ -10,9 +10,36 @@
     }                                               \
     return answers
 
-#ifndef block_offsets
-BB_INLINE bb_lanes block_offsets(bb_lanes hash, uint64_t size, uint64_t block_bytes) {
-    return bb_block_offset(hash, size, block_bytes);
+#ifndef fold_lanes
+/* bb_folded of as many keys as there are lanes. */
+BB_INLINE void fold_lanes(const uint64_t *keys, uint64_t salt, uint64_t *mixed) {
+    BB_UNROLL
+    for (size_t i = 0; i < sizeof(bb_lanes) / sizeof *keys; i++) {
+        mixed[i] = bb_folded(keys[i], salt);
+    }
+}
+#endif
+
+#ifndef low_product
+/* The product of the low 32 bits of each. */
+BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
+    return (a & UINT32_MAX) * (b & UINT32_MAX);
+}
+#endif
+
+#ifndef multiply_into_halves
+/* A 64-bit product for low_product to read: returns its high half, and gives its low half. The
+ * upper 32 bits of each may hold anything. */
+BB_INLINE bb_lanes multiply_into_halves(bb_lanes a, uint64_t b, bb_lanes *low) {
+    *low = a * b;
+    return *low >> 32;
+}
+#endif
+
+#ifndef group_has_windows
+BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
+                                     const uint64_t *patterns) {
+    RETURN_ANSWERS(i, bb_window_has_pattern(base + offsets[i], patterns + i));
 }
 #endif
 
@@ -71,16 +98,33 @@ BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint
 }
 #endif
 
-#ifndef keep_of_64
 /* Packs the values that `chosen` selects, or with NULL, `first` plus their positions. */
-BB_INLINE size_t keep_of_64(const uint64_t *values, uint64_t first, uint64_t chosen,
-                            uint64_t *kept) {
-    size_t count = 0;
-    for (; chosen; chosen &= chosen - 1) {
-        unsigned i = (unsigned)__builtin_ctzll(chosen);
-        kept[count++] = values ? values[i] : first + i;
+#define DEFINE_KEEP_OF_64(name, type)                                                    \
+    BB_INLINE size_t name(const type *values, type first, uint64_t chosen, type *kept) { \
+        size_t count = 0;                                                                \
+        for (; chosen; chosen &= chosen - 1) {                                           \
+            unsigned i = (unsigned)__builtin_ctzll(chosen);                              \
+            kept[count++] = values ? values[i] : first + i;                              \
+        }                                                                                \
+        return count;                                                                    \
     }
-    return count;
+
+#ifndef keep_of_64
+DEFINE_KEEP_OF_64(keep_of_64, uint64_t)
+#endif
+
+#ifndef keep_u32_of_64
+DEFINE_KEEP_OF_64(keep_u32_of_64, uint32_t)
+#endif
+
+#ifndef deposit_bits
+/* The set bits of `places` take the low bits of `bits` in turn. */
+BB_INLINE uint64_t deposit_bits(uint64_t bits, uint64_t places) {
+    uint64_t result = 0;
+    for (; places; places &= places - 1, bits >>= 1) {
+        result |= places & -places & -(bits & 1);
+    }
+    return result;
 }
 #endif
 

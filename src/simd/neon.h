@@ -2,7 +2,7 @@
 #ifndef BB_SIMD_NEON_H
 #define BB_SIMD_NEON_H
 
-#include "blockbloom/sectors.h"
+#include "blockbloom/patterns.h"
 
 BB_INLINE uint64x2_t pick(const uint8_t *line, uint8x16_t bytes) {
     return vreinterpretq_u64_u8(vqtbl4q_u8(vld1q_u8_x4(line), bytes));
@@ -50,6 +50,24 @@ BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
 BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
     return lines_have(base, offsets, NULL, patterns);
+}
+
+#define group_has_windows group_has_windows
+BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
+                                     const uint64_t *patterns) {
+    /* Two keys' windows are the four registers of one table lookup. */
+    const uint64x2_t first_of_word = {UINT64_C(0x1c1814100c080400), UINT64_C(0x3c3834302c282420)};
+    uint8x16_t missing[4];
+    BB_UNROLL
+    for (unsigned i = 0; i < GROUP; i += 2) {
+        const uint8_t *first = base + offsets[i], *second = base + offsets[i + 1];
+        uint8x16x4_t both = {
+            {vld1q_u8(first), vld1q_u8(first + 16), vld1q_u8(second), vld1q_u8(second + 16)}};
+        uint8x16_t numbers = vreinterpretq_u8_u64(vld1q_u64(patterns + i));
+        uint8x16_t bytes = vsraq_n_u8(vreinterpretq_u8_u64(first_of_word), numbers, 3);
+        missing[i / 2] = vbicq_u8(bb_byte_masks(numbers), vqtbl4q_u8(both, bytes));
+    }
+    return none_missing(missing);
 }
 
 BB_INLINE uint8x16_t product_mask(uint32_t hash, const uint32_t *four_salts) {

@@ -4,7 +4,7 @@
 #define BB_SIMD_PORTABLE_H
 
 #define BB_NO_VECTOR_PATTERNS
-#include "blockbloom/sectors.h"
+#include "blockbloom/patterns.h"
 
 #include <simde/x86/sse2.h>
 
@@ -59,6 +59,27 @@ BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
     BB_UNROLL
     for (size_t quarter = 0; quarter < 4; quarter++) {
         or_128(line + 16 * quarter, pattern_mask(pattern, quarter));
+    }
+}
+
+BB_INLINE uint64_t window_mask(const uint64_t *pattern, size_t quarter) {
+    return bit_mask(byte_of(pattern, 2 * quarter)) |
+           bit_mask(32 + (size_t)byte_of(pattern, 2 * quarter + 1));
+}
+
+BB_INLINE bool bb_window_has_pattern(const uint8_t *window, const uint64_t *pattern) {
+    uint64_t missing = 0;
+    BB_UNROLL
+    for (size_t quarter = 0; quarter < 4; quarter++) {
+        missing |= window_mask(pattern, quarter) & ~bb_load_word(window + 8 * quarter);
+    }
+    return missing == 0;
+}
+
+BB_INLINE void bb_window_set_pattern(uint8_t *window, const uint64_t *pattern) {
+    BB_UNROLL
+    for (size_t quarter = 0; quarter < 4; quarter++) {
+        bb_or_word(window + 8 * quarter, window_mask(pattern, quarter));
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef BB_SIMD_X86_H
 #define BB_SIMD_X86_H
 
-#include "blockbloom/sectors.h"
+#include "blockbloom/patterns.h"
 
 BB_INLINE __m256i load_256(const void *from) {
     return _mm256_loadu_si256(from);
@@ -14,6 +14,11 @@ BB_INLINE void or_256(void *to, __m256i mask) {
 
 BB_INLINE __m128i from_word(uint64_t word) {
     return _mm_cvtsi64_si128((long long)word);
+}
+
+#define deposit_bits deposit_bits
+BB_INLINE uint64_t deposit_bits(uint64_t bits, uint64_t places) {
+    return _pdep_u64(bits, places);
 }
 
 /* Whether the low eight bytes of `picked` each have their bit. A shuffle gives 0 for NO_BIT. */

@@ -1,9 +1,11 @@
-/* Internal, shared by the library and blockbloom_inline.h: the sectorized layout's one-key kernel.
+/* Internal, shared by the library and blockbloom_inline.h: the one-key kernels of the sectorized and
+ * window layouts.
  *
- * A pattern is a word whose byte i is a bit number in 64-bit word i of a cache line. With 0x80
- * added it names no bit, since a vector shift by so much gives 0. */
-#ifndef BLOCKBLOOM_SECTORS_H
-#define BLOCKBLOOM_SECTORS_H
+ * A pattern is a word whose byte i is a bit number in word i of a block: a 64-bit word of a cache
+ * line, or a 32-bit word of a window. With 0x80 added it names no bit, since a vector shift by so
+ * much gives 0. */
+#ifndef BLOCKBLOOM_PATTERNS_H
+#define BLOCKBLOOM_PATTERNS_H
 
 #include "hash.h"
 
@@ -14,7 +16,9 @@ BB_INLINE bb_lanes bb_sector_pattern(bb_lanes key, unsigned k, bool second) {
     if (k == 8) {
         return key & BB_EACH_BYTE(63);
     }
-    if (k == 4) { /* a sector is two words: both get the number, and the key rules one out */
+    /* With k = 4 a sector is two words, so it has two bytes of the pattern. Both get the same bit
+     * number, and one bit of the key decides which of them also gets 0x80, and so names no bit. */
+    if (k == 4) {
         bb_lanes even = key & UINT64_C(0x00bf00bf00bf00bf);
         return (even | even << 8) ^ UINT64_C(0x8000800080008000);
     }
@@ -23,12 +27,29 @@ BB_INLINE bb_lanes bb_sector_pattern(bb_lanes key, unsigned k, bool second) {
                   : key & BB_EACH_BYTE(31);
 }
 
+BB_INLINE bb_lanes bb_window_pattern(bb_lanes key) {
+    return key & BB_EACH_BYTE(31);
+}
+
 #if defined(BB_NO_VECTOR_PATTERNS)
 
-#elif defined(__AVX512F__)
+#elif defined(__AVX2__)
 #define BB_VECTOR_PATTERNS
 #include <immintrin.h>
 
+BB_INLINE __m256i bb_window_mask(const uint64_t *pattern) {
+    return _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_cvtepu8_epi32(_mm_loadu_si64(pattern)));
+}
+
+BB_INLINE bool bb_window_has_pattern(const uint8_t *window, const uint64_t *pattern) {
+    return _mm256_testc_si256(*(const __m256i_u *)window, bb_window_mask(pattern)) != 0;
+}
+
+BB_INLINE void bb_window_set_pattern(uint8_t *window, const uint64_t *pattern) {
+    *(__m256i_u *)window = _mm256_or_si256(*(__m256i_u *)window, bb_window_mask(pattern));
+}
+
+#ifdef __AVX512F__
 /* The forms with a mask of all lanes compile the same, and spare g++ 12 users a false warning. */
 BB_INLINE __m512i bb_pattern_mask(const uint64_t *pattern) {
     __m512i numbers = _mm512_maskz_cvtepu8_epi64(0xff, _mm_loadu_si64(pattern));
@@ -44,11 +65,7 @@ BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern)
 BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
     _mm512_storeu_si512(line, _mm512_or_si512(_mm512_loadu_si512(line), bb_pattern_mask(pattern)));
 }
-
-#elif defined(__AVX2__)
-#define BB_VECTOR_PATTERNS
-#include <immintrin.h>
-
+#else
 BB_INLINE __m256i bb_pattern_mask(const uint64_t *pattern, int half) {
     __m128i numbers = _mm_loadu_si64(pattern);
     numbers = half ? _mm_srli_epi64(numbers, 32) : numbers;
@@ -68,6 +85,7 @@ BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
     halves[0] = _mm256_or_si256(halves[0], low);
     halves[1] = _mm256_or_si256(halves[1], high);
 }
+#endif
 
 #elif defined(__aarch64__)
 #define BB_VECTOR_PATTERNS
@@ -105,6 +123,30 @@ BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
         vst1q_u8(line + offset, vorrq_u8(vld1q_u8(line + offset), vreinterpretq_u8_u64(mask)));
         numbers = vshrq_n_u64(numbers, 16);
     }
+}
+
+BB_INLINE uint8x16x2_t bb_window_mask(const uint64_t *pattern) {
+    uint16x8_t numbers = vmovl_u8(vreinterpret_u8_u64(vld1_u64(pattern)));
+    int32x4_t low = vreinterpretq_s32_u32(vmovl_u16(vget_low_u16(numbers)));
+    int32x4_t high = vreinterpretq_s32_u32(vmovl_high_u16(numbers));
+    uint8x16x2_t mask = {{vreinterpretq_u8_u32(vshlq_u32(vdupq_n_u32(1), low)),
+                          vreinterpretq_u8_u32(vshlq_u32(vdupq_n_u32(1), high))}};
+    return mask;
+}
+
+BB_INLINE bool bb_window_has_pattern(const uint8_t *window, const uint64_t *pattern) {
+    uint8x16x2_t mask = bb_window_mask(pattern);
+    uint8x16_t missing = vorrq_u8(vbicq_u8(mask.val[0], vld1q_u8(window)),
+                                  vbicq_u8(mask.val[1], vld1q_u8(window + 16)));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpmaxq_u8(missing, missing)), 0) == 0;
+}
+
+BB_INLINE void bb_window_set_pattern(uint8_t *window, const uint64_t *pattern) {
+    uint8x16x2_t mask = bb_window_mask(pattern);
+    uint8x16_t low = vorrq_u8(vld1q_u8(window), mask.val[0]);
+    uint8x16_t high = vorrq_u8(vld1q_u8(window + 16), mask.val[1]);
+    vst1q_u8(window, low);
+    vst1q_u8(window + 16, high);
 }
 #endif
 

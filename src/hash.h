@@ -1,0 +1,33 @@
+/* What a hash tells the rest of the library about itself.
+ *
+ * A key is an integer, or a string that the byte hash turns into one. Mixing that word with the
+ * filter's salt gives the mixed key, from which a layout takes its address and its bits. */
+#ifndef BB_HASH_H
+#define BB_HASH_H
+
+#include "base.h"
+
+typedef enum { BB_BYTES_XXH3, BB_BYTES_XXH64 } bb_byte_hash;
+
+typedef struct bb_hash_spec {
+    bb_hash_id id;
+    bb_hash_id serves; /* the layouts whose default is this one */
+    bb_byte_hash bytes;
+    bool takes_seed;
+    /* Only integers are mixed: a string's hash, or a caller's, already counts as a mixed key. */
+    bool trusts_hashes;
+    unsigned address_bits; /* the top bits of an address that choose the block */
+    unsigned inner_bits;   /* the bits of a mixed key that choose bits inside it */
+    uint64_t most_blocks;
+    /* A pass before the kernels, for a hash that is not compiled into them; else NULL. */
+    void (*mix)(const uint64_t *keys, size_t count, uint64_t salt, uint64_t *mixed);
+} bb_hash_spec;
+
+/* NULL if there is no such hash. */
+const bb_hash_spec *bb_hash_spec_of(bb_hash_id id);
+
+BB_INLINE uint64_t bb_address_mask(const bb_hash_spec *hash) {
+    return UINT64_MAX << (64 - hash->address_bits);
+}
+
+#endif

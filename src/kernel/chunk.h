@@ -1,0 +1,24 @@
+/* A part of a batch, as the words that the kernels take. It lives on the stack. */
+#ifndef BB_CHUNK_H
+#define BB_CHUNK_H
+
+#include "filter.h"
+
+enum { BB_CHUNK = 1024, BB_CHUNK_BITMAP_WORDS = BB_CHUNK / 64 + 2 };
+
+typedef struct {
+    const uint64_t *keys; /* the caller's own, or `scratch` */
+    size_t count;         /* without the nulls */
+    bool mixed;
+    uint64_t valid[BB_CHUNK_BITMAP_WORDS]; /* where the column has nulls: the rows that are kept */
+    _Alignas(BB_LINE_BYTES) uint64_t scratch[BB_CHUNK];
+} bb_chunk;
+
+/* Reads `count` keys from position `first`, at most BB_CHUNK. */
+void bb_read_chunk(const bb_filter *filter, const bb_keys *keys, size_t first, size_t count,
+                   bb_chunk *chunk);
+
+/* Mixes the keys, unless they are mixed already. */
+void bb_mix_chunk(const bb_filter *filter, bb_chunk *chunk);
+
+#endif

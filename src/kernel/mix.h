@@ -1,0 +1,38 @@
+/* The hashes that are compiled into the kernels: each layout's default. */
+#ifndef BB_MIX_H
+#define BB_MIX_H
+
+#include "layout_contract.h"
+#include "xxh.h"
+
+BB_INLINE bool follows_parquet(void) {
+    return spec.hash == BB_HASH_PARQUET;
+}
+
+BB_INLINE bb_lanes rotate(bb_lanes word, unsigned bits) {
+    return word << bits | word >> (64 - bits);
+}
+
+/* XXH64 of eight bytes with seed 0, spelled out so that it runs on several keys at once. */
+BB_INLINE bb_lanes xxh64_of_words(bb_lanes key) {
+    bb_lanes hash = rotate(key * XXH_PRIME64_2, 31) * XXH_PRIME64_1 ^ (XXH_PRIME64_5 + 8);
+    hash = rotate(hash, 27) * XXH_PRIME64_1 + XXH_PRIME64_4;
+    return bb_stir(bb_stir(hash ^ hash >> 33, XXH_PRIME64_2, 29), XXH_PRIME64_3, 32);
+}
+
+/* Mixes LANES keys. */
+BB_INLINE void mix_lanes(const uint64_t *keys, uint64_t salt, uint64_t *mixed) {
+    if (follows_parquet()) {
+        put_word(mixed, 0, xxh64_of_words(load_lanes(keys)));
+    } else {
+        fold_lanes(keys, salt, mixed);
+    }
+}
+
+/* Parquet takes the top half of the mixed key as it is. */
+BB_INLINE uint64_t offset_of(uint64_t key, uint64_t multiplier, uint64_t mask, uint64_t span) {
+    uint64_t address = follows_parquet() ? key >> 32 << 32 : key * multiplier & mask;
+    return bb_block_offset(address, span, spec.stride);
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* One bit in each 32-bit word of 32 bytes that start at any byte. Overlapping windows even out the
+ * load, so half a line gives nearly the rate of a whole one. */
+#include "kernel/kernel.h"
+
+static bb_geometry geometry(unsigned k) {
+    return (bb_geometry){.sectors = k == 8 ? k : 0, .draws = 1, .rounds = 1};
+}
+
+static const bb_layout_spec spec = {.block_bytes = 32, .stride = 1, .geometry = geometry, .model = &bb_model_window, .hash = BB_HASH_FOLDED};
+
+BB_INLINE unsigned word_count(unsigned max_k) {
+    (void)max_k;
+    return 1;
+}
+
+BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
+    (void)multiplier, (void)s;
+    put_word(words, 0, bb_window_pattern(key));
+}
+
+BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s) {
+    (void)s;
+    return bb_window_has_pattern(block, words);
+}
+
+BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
+    (void)s;
+    bb_window_set_pattern(block, words);
+}
+
+BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
+                              shape s) {
+    (void)s;
+    return group_has_windows(bits, offsets, words);
+}
+
+BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
+    mark_each(bits, offsets, words, s);
+}
+
+#define VARIANTS(X) X(8)
+DEFINE_LAYOUT(window, VARIANTS);
