@@ -29,7 +29,8 @@ bb_status bb_merge(bb_filter *destination, const bb_filter *source) {
         return BB_ERROR_READ_ONLY;
     }
     if (destination->layout != source->layout || destination->k != source->k ||
-        destination->size != source->size || destination->seed != source->seed) {
+        destination->size != source->size || destination->seed != source->seed ||
+        destination->hash != source->hash) {
         return BB_ERROR_MISMATCH;
     }
     bb_reader piece;

@@ -83,6 +83,9 @@ bb_status bb_create_from_bits(const bb_options *options, const void *bits, size_
     if (exact.k == 0 && exact.layout == BB_LAYOUT_PARQUET) {
         exact.k = 8;
     }
+    if (!exact.hash && exact.layout && exact.layout != BB_LAYOUT_PARQUET) {
+        return BB_ERROR_HASH;
+    }
     bb_status status = bb_assemble(&exact, NULL, out);
     if (status == BB_OK) {
         memcpy((*out)->bits, bits, size);
@@ -122,7 +125,7 @@ bb_options bb_options_of(const bb_filter *filter) {
                         .layout = filter->layout,
                         .k = filter->k,
                         .seed = filter->seed,
-.hash = filter->hash->id,
+                        .hash = filter->hash->id,
                         .concurrent = filter->concurrent,
                         .small_pages = filter->small_pages,
                         .backend = filter->backend->name};

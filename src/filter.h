@@ -14,7 +14,7 @@ struct bb_filter {
     unsigned k;
     bool direct; /* integers go to the batch kernels as they are */
     bool concurrent, small_pages;
-    bool read_only; /* a view, whose bits belong to the caller */
+    bool read_only;                       /* a view, whose bits belong to the caller */
     bb_key_functions of_hash, of_integer; /* by value: a call is then a single jump */
 
     const bb_key_kernels *one_key;

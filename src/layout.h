@@ -6,7 +6,7 @@
 
 /* One line a layout, the fastest first. A file of the same name is in layouts/. */
 #define BB_LAYOUTS(X, arg)                   \
-    X(window, BB_LAYOUT_WINDOW, arg) \
+    X(window, BB_LAYOUT_WINDOW, arg)         \
     X(sectorized, BB_LAYOUT_SECTORIZED, arg) \
     X(parquet, BB_LAYOUT_PARQUET, arg)       \
     X(register, BB_LAYOUT_REGISTER, arg)     \

@@ -6,8 +6,9 @@ static const char *const messages[] = {
     [BB_ERROR_NO_SIZE] = "give a capacity and a false-positive rate, or a size",
     [BB_ERROR_RATE] = "the false-positive rate must be above 0 and below 1",
     [BB_ERROR_LAYOUT] = "no such layout",
-    [BB_ERROR_K] = "the layout does not take this k (sectorized: 4, 8 or 16; parquet and window: 8; "
-                   "others: 1 to 64)",
+    [BB_ERROR_K] =
+        "the layout does not take this k (sectorized: 4, 8 or 16; parquet and window: 8; "
+        "others: 1 to 64)",
     [BB_ERROR_SEED] = "the parquet layout takes no seed",
     [BB_ERROR_TOO_LARGE] = "the filter would exceed the size limit of 1 TiB (parquet: 64 GiB)",
     [BB_ERROR_UNREACHABLE] = "the rate cannot be reached: the layout, the size or the hash width "
@@ -18,7 +19,8 @@ static const char *const messages[] = {
     [BB_ERROR_MEMORY] = "out of memory",
     [BB_ERROR_MISMATCH] = "the filters differ in layout, k, size, hash or seed",
     [BB_ERROR_READ_ONLY] = "the filter is a read-only view",
-    [BB_ERROR_NOT_INLINE] = "inline calls need a sectorized or window filter that is not concurrent",
+    [BB_ERROR_NOT_INLINE] =
+        "inline calls need a sectorized or window filter that is not concurrent",
     [BB_ERROR_BUFFER] = "the buffer is too small or is not a whole number of blocks",
     [BB_ERROR_IO] = "the file could not be read or written (see errno)",
     [BB_ERROR_NOT_A_FILTER] = "the data is not a blockbloom filter",

@@ -6,12 +6,12 @@ function(blockbloom_test_program name)
 endfunction()
 
 # The tests down to the return need no library of the target's, so they also run under an emulator.
-set(agreement library/agreement.c library/reference.c)
+set(agreement library/agreement.c library/column.c library/reference.c)
 blockbloom_test_program(test_backends library/test_backends.c ${agreement})
-if(BLOCKBLOOM_AARCH64)
-  set(expected_backend neon)
-endif()
-add_test(NAME backends COMMAND test_backends ${expected_backend})
+foreach(backend IN LISTS backends)
+  add_test(NAME backend_${backend} COMMAND test_backends ${backend})
+  set_tests_properties(backend_${backend} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
 
 function(blockbloom_inline_test name source backend)
   blockbloom_test_program(test_${name} ${source})

@@ -1,5 +1,5 @@
-/* Internal, shared by the library and blockbloom_inline.h: the one-key kernels of the sectorized and
- * window layouts.
+/* Internal, shared by the library and blockbloom_inline.h: the one-key kernels of the sectorized
+ * and window layouts.
  *
  * A pattern is a word whose byte i is a bit number in word i of a block: a 64-bit word of a cache
  * line, or a 32-bit word of a window. With 0x80 added it names no bit, since a vector shift by so

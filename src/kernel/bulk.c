@@ -3,19 +3,19 @@
 #include "simd/simd.h"
 #include "xxh.h"
 
-#define DEFINE_KEEP(name, type, keep_64)                                                     \
-    static size_t name(const type *values, type first, const uint8_t *bitmap, size_t count,  \
-                       type *kept) {                                                         \
-        size_t total = 0, i = 0;                                                             \
-        for (; i + 64 <= count; i += 64) {                                                   \
-            total += keep_64(values ? values + i : NULL, (type)(first + i),                  \
-                             bb_load_word(bitmap + i / 8), kept + total);                    \
-        }                                                                                    \
-        for (; i < count; i++) {                                                             \
-            kept[total] = values ? values[i] : (type)(first + i);                            \
-            total += (size_t)(bitmap[i / 8] >> i % 8) & 1;                                   \
-        }                                                                                    \
-        return total;                                                                        \
+#define DEFINE_KEEP(name, type, keep_64)                                                    \
+    static size_t name(const type *values, type first, const uint8_t *bitmap, size_t count, \
+                       type *kept) {                                                        \
+        size_t total = 0, i = 0;                                                            \
+        for (; i + 64 <= count; i += 64) {                                                  \
+            total += keep_64(values ? values + i : NULL, (type)(first + i),                 \
+                             bb_load_word(bitmap + i / 8), kept + total);                   \
+        }                                                                                   \
+        for (; i < count; i++) {                                                            \
+            kept[total] = values ? values[i] : (type)(first + i);                           \
+            total += (size_t)(bitmap[i / 8] >> i % 8) & 1;                                  \
+        }                                                                                   \
+        return total;                                                                       \
     }
 
 DEFINE_KEEP(keep, uint64_t, keep_of_64)
@@ -54,4 +54,5 @@ static void checksum(void *xxh3_state, const uint8_t *bits, size_t size) {
     XXH3_64bits_update(xxh3_state, bits, size);
 }
 
-const bb_bulk BB_JOIN(bb_bulk, BB_BACKEND) = {keep, keep_u32, deposit, widen, merge, count_ones, checksum};
+const bb_bulk BB_JOIN(bb_bulk, BB_BACKEND) = {keep,  keep_u32,   deposit, widen,
+                                              merge, count_ones, checksum};

@@ -31,7 +31,7 @@ static bool has_avx512(void) {
 #define BACKENDS(X) X(portable, always)
 #endif
 
-#define DECLARE_KERNELS(name, id, backend) \
+#define DECLARE_KERNELS(name, id, backend)                           \
     extern const bb_key_kernels bb_key_kernels_##name##_##backend[]; \
     extern const bb_batch_kernels bb_batch_kernels_##name##_##backend[];
 #define KERNELS_ROW(name, id, backend) \

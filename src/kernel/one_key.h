@@ -18,9 +18,12 @@ typedef struct {
 } context;
 
 BB_INLINE context context_of(const bb_filter *filter, bool shared, unsigned max_k, bool mixed) {
-    return (context){filter->bits,       filter->span,
-                     filter->salt,       mixed ? bb_address_mask(filter->hash) : UINT64_MAX,
-                     {filter->k, max_k}, shared,
+    return (context){filter->bits,
+                     filter->span,
+                     filter->salt,
+                     mixed ? bb_address_mask(filter->hash) : UINT64_MAX,
+                     {filter->k, max_k},
+                     shared,
                      mixed};
 }
 
@@ -119,9 +122,13 @@ BB_INLINE size_t run_singly(bb_op op, const context *c, const uint64_t *keys, si
     SINGLY_FUNCTION(test_singly_##name, BB_OP_TEST, shared, max_k) \
     SINGLY_FUNCTION(mark_singly_##name, BB_OP_MARK, shared, max_k) \
     SINGLY_FUNCTION(mark_new_singly_##name, BB_OP_MARK_NEW, shared, max_k)
-#define KEY_ROW(name) {test_##name, prefetch_##name, mark_##name, mark_new_##name}
-#define KERNEL_ROW(name, max_k)                  \
-    {max_k, KEY_ROW(name), KEY_ROW(mixed_##name), \
-     {test_singly_##name, mark_singly_##name, mark_new_singly_##name}}
+#define KEY_ROW(name) \
+    { test_##name, prefetch_##name, mark_##name, mark_new_##name }
+#define KERNEL_ROW(name, max_k)                                            \
+    {                                                                      \
+        max_k, KEY_ROW(name), KEY_ROW(mixed_##name), {                     \
+            test_singly_##name, mark_singly_##name, mark_new_singly_##name \
+        }                                                                  \
+    }
 
 #endif

@@ -168,7 +168,8 @@ BB_INLINE size_t run_pass(const context *c, bool flows, const uint64_t *keys, si
         for (; probed + depth < groups; probed++) {
             ones += answer_group(c, probed, bitmap);
             const uint64_t *next = keys_of_group(keys, count, probed + depth);
-            /* The hardware's own prefetch of the keys falls behind while the filter's lines miss. */
+            /* The hardware's own prefetch of the keys falls behind while the filter's lines miss.
+             */
             __builtin_prefetch((const void *)((uintptr_t)next + KEY_BYTES_AHEAD));
             mix_group(c, next, slot_of(c, probed));
             place_group(c, slot_of(c, probed - PLACING_LAG));
@@ -223,13 +224,13 @@ static void find_in_range(const bb_filter *filter, const uint64_t *keys, size_t 
     }
 
 /* Short batches have a function of their own, which saves few registers and sets little up. */
-#define PASS_FUNCTIONS(name, op, shared, max_k)                                            \
-    PASS_FUNCTION(short_##name, false, op, shared, max_k)                                  \
-    PASS_FUNCTION(long_##name, true, op, shared, max_k)                                    \
-    static size_t name(const bb_filter *filter, const uint64_t *keys, size_t count,        \
-                       uint8_t *bitmap, uint64_t multiplier) {                             \
-        return (count <= depth_of(max_k) * GROUP ? short_##name : long_##name)(            \
-            filter, keys, count, bitmap, multiplier);                                      \
+#define PASS_FUNCTIONS(name, op, shared, max_k)                                     \
+    PASS_FUNCTION(short_##name, false, op, shared, max_k)                           \
+    PASS_FUNCTION(long_##name, true, op, shared, max_k)                             \
+    static size_t name(const bb_filter *filter, const uint64_t *keys, size_t count, \
+                       uint8_t *bitmap, uint64_t multiplier) {                      \
+        return (count <= depth_of(max_k) * GROUP ? short_##name : long_##name)(     \
+            filter, keys, count, bitmap, multiplier);                               \
     }
 
 #define KERNEL_TABLE bb_batch_kernels
@@ -237,6 +238,7 @@ static void find_in_range(const bb_filter *filter, const uint64_t *keys, size_t 
     PASS_FUNCTIONS(test_##name, BB_OP_TEST, shared, max_k) \
     PASS_FUNCTIONS(mark_##name, BB_OP_MARK, shared, max_k) \
     PASS_FUNCTIONS(mark_new_##name, BB_OP_MARK_NEW, shared, max_k)
-#define KERNEL_ROW(name, max_k) {{test_##name, mark_##name, mark_new_##name}, mix_keys, find_in_range}
+#define KERNEL_ROW(name, max_k) \
+    { {test_##name, mark_##name, mark_new_##name}, mix_keys, find_in_range }
 
 #endif

@@ -5,7 +5,11 @@ static bb_geometry geometry(unsigned k) {
     return (bb_geometry){.sectors = k == 8 ? k : 0, .draws = 1, .rounds = 1};
 }
 
-static const bb_layout_spec spec = {.block_bytes = 32, .stride = 32, .geometry = geometry, .model = &bb_model_blocks, .hash = BB_HASH_PARQUET};
+static const bb_layout_spec spec = {.block_bytes = 32,
+                                    .stride = 32,
+                                    .geometry = geometry,
+                                    .model = &bb_model_blocks,
+                                    .hash = BB_HASH_PARQUET};
 
 static const uint32_t salts[8] = {0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d,
                                   0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31};

@@ -1,7 +1,11 @@
 /* k bits anywhere in one 64-bit word. */
 #include "word_block.h"
 
-static const bb_layout_spec spec = {.block_bytes = 8, .stride = 8, .geometry = bb_one_sector, .model = &bb_model_blocks, .hash = BB_HASH_FOLDED};
+static const bb_layout_spec spec = {.block_bytes = 8,
+                                    .stride = 8,
+                                    .geometry = bb_one_sector,
+                                    .model = &bb_model_blocks,
+                                    .hash = BB_HASH_FOLDED};
 
 BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
     enum { POSITIONS_IN_A_WORD = 10 };

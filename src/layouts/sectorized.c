@@ -5,7 +5,12 @@ static bb_geometry geometry(unsigned k) {
     return (bb_geometry){.sectors = k == 4 || k == 8 || k == 16 ? k : 0, .draws = 1, .rounds = 1};
 }
 
-static const bb_layout_spec spec = {.block_bytes = 64, .stride = 64, .geometry = geometry, .model = &bb_model_blocks, .hash = BB_HASH_FOLDED, .automatic = true};
+static const bb_layout_spec spec = {.block_bytes = 64,
+                                    .stride = 64,
+                                    .geometry = geometry,
+                                    .model = &bb_model_blocks,
+                                    .hash = BB_HASH_FOLDED,
+                                    .automatic = true};
 
 BB_INLINE unsigned word_count(unsigned max_k) {
     return max_k == 16 ? 2 : 1;
@@ -31,8 +36,8 @@ BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
     }
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets,
-                              const uint64_t *words, shape s) {
+BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
+                              shape s) {
     unsigned second = s.max_k < 16 ? 0xff : group_has_pattern(bits, offsets, word_at(words, 1));
     return second & group_has_pattern(bits, offsets, words);
 }

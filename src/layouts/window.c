@@ -6,7 +6,11 @@ static bb_geometry geometry(unsigned k) {
     return (bb_geometry){.sectors = k == 8 ? k : 0, .draws = 1, .rounds = 1};
 }
 
-static const bb_layout_spec spec = {.block_bytes = 32, .stride = 1, .geometry = geometry, .model = &bb_model_window, .hash = BB_HASH_FOLDED};
+static const bb_layout_spec spec = {.block_bytes = 32,
+                                    .stride = 1,
+                                    .geometry = geometry,
+                                    .model = &bb_model_window,
+                                    .hash = BB_HASH_FOLDED};
 
 BB_INLINE unsigned word_count(unsigned max_k) {
     (void)max_k;

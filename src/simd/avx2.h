@@ -41,7 +41,8 @@ BB_INLINE bb_lanes multiply_into_halves(bb_lanes a, uint64_t b, bb_lanes *low) {
 #endif
 
 /* Which 32-bit lanes to take, to pack those of four words that a nibble chooses. */
-#define PACKING(a, b, c, d) {2 * a, 2 * a + 1, 2 * b, 2 * b + 1, 2 * c, 2 * c + 1, 2 * d, 2 * d + 1}
+#define PACKING(a, b, c, d) \
+    { 2 * a, 2 * a + 1, 2 * b, 2 * b + 1, 2 * c, 2 * c + 1, 2 * d, 2 * d + 1 }
 static const _Alignas(32) int32_t packings[16][8] = {
     PACKING(0, 0, 0, 0), PACKING(0, 0, 0, 0), PACKING(1, 0, 0, 0), PACKING(0, 1, 0, 0),
     PACKING(2, 0, 0, 0), PACKING(0, 2, 0, 0), PACKING(1, 2, 0, 0), PACKING(0, 1, 2, 0),

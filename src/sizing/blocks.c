@@ -77,12 +77,13 @@ static double block_rate(const bb_design *design, uint64_t keys, double chance) 
 }
 
 static double collision_chance(const bb_design *design) {
-    return design->spec->parquet_hash ? 0x1p-32 / (double)blocks_in(design) : 0x1p-64;
+    return bb_hash_of(design->spec, 0)->inner_bits == 32 ? 0x1p-32 / (double)blocks_in(design)
+                                                         : 0x1p-64;
 }
 
 static double rate(const bb_design *design, uint64_t keys) {
     /* Blocks share out a finite number of addresses. When each gets few, one more matters. */
-    uint64_t addresses = UINT64_C(1) << (design->spec->parquet_hash ? 32 : BB_ADDRESS_BITS);
+    uint64_t addresses = UINT64_C(1) << bb_min(bb_hash_of(design->spec, 0)->address_bits, 52);
     uint64_t blocks = blocks_in(design), fewest = addresses / blocks;
     double ideal;
     if (fewest >= 4096) {

@@ -31,10 +31,7 @@ extern const bb_model bb_model_classic;
 /* One bit in each 32-bit word of 32 bytes that start anywhere. */
 extern const bb_model bb_model_window;
 
-#define MODEL(spec)                                                           \
-    ((spec)->scattered                                    ? &bb_model_classic \
-     : (spec)->block_bytes == 32 && !(spec)->parquet_hash ? &bb_model_window  \
-                                                          : &bb_model_blocks)
+#define MODEL(spec) ((spec)->model)
 
 bb_design bb_design_of(const bb_filter *filter);
 

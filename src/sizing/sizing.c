@@ -25,8 +25,8 @@ static uint64_t round_size(const bb_options *request, uint64_t size) {
 
 /* A Parquet file gives its filter's size as a signed 32-bit number. */
 static uint64_t most_bytes(const bb_layout_spec *spec) {
-    return spec->parquet_hash ? INT32_MAX / spec->block_bytes * spec->block_bytes
-                              : BB_MAX_SIZE_BYTES;
+    return spec->hash == BB_HASH_PARQUET ? INT32_MAX / spec->block_bytes * spec->block_bytes
+                                         : BB_MAX_SIZE_BYTES;
 }
 
 static bb_status size_for_rate(bb_search *search, double fpr) {
@@ -52,7 +52,7 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
     const bb_layout_spec *spec = search.design.spec;
     bb_design *design = &search.design;
     bb_status status = bb_check_shape(design->layout, design->k, spec->block_bytes);
-    if (status == BB_OK && spec->parquet_hash && request->seed) {
+    if (status == BB_OK && !bb_hash_of(spec, 0)->takes_seed && request->seed) {
         status = BB_ERROR_SEED;
     }
     if (status == BB_OK && !request->size_bytes) {

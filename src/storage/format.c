@@ -1,12 +1,8 @@
 #include "format.h"
 
-enum { FORMAT_VERSION = 1, HASH_XXH3_MIXED = 1, HASH_PARQUET = 2 };
+enum { FORMAT_VERSION = 1 };
 
 static const char magic[8] = {'B', 'L', 'K', 'B', 'L', 'O', 'O', 'M'};
-
-static uint32_t hash_id(const bb_layout_spec *spec) {
-    return spec->parquet_hash ? HASH_PARQUET : HASH_XXH3_MIXED;
-}
 
 static uint64_t header_checksum(const bb_header *header) {
     return XXH3_64bits(header, offsetof(bb_header, header_checksum));
@@ -21,7 +17,7 @@ bb_header bb_make_header(const bb_filter *filter, const bb_checksum *bits) {
     bb_header header = {.version = FORMAT_VERSION,
                         .layout = filter->layout,
                         .k = filter->k,
-                        .hash = hash_id(filter->spec),
+                        .hash = filter->hash->id,
                         .seed = filter->seed,
                         .size = filter->size,
                         .bits_checksum = XXH3_64bits_digest(bits)};
@@ -51,7 +47,8 @@ static bb_status read_header(const void *data, uint64_t available, bb_header *he
     const bb_layout_spec *spec = bb_layout_spec_of((bb_layout)header->layout);
     bool valid = header->version == FORMAT_VERSION && header->reserved == 0 &&
                  bb_check_shape((bb_layout)header->layout, header->k, header->size) == BB_OK &&
-                 header->hash == hash_id(spec) && !(spec->parquet_hash && header->seed);
+                 header->hash && bb_hash_of(spec, (bb_hash_id)header->hash) &&
+                 (bb_hash_of(spec, 0)->takes_seed || !header->seed);
     return valid ? BB_OK : BB_ERROR_CORRUPT;
 }
 
@@ -64,7 +61,8 @@ bb_status bb_open_header(const void *data, uint64_t available, const void *borro
     bb_options options = {.size_bytes = header->size,
                           .layout = (bb_layout)header->layout,
                           .k = header->k,
-                          .seed = header->seed};
+                          .seed = header->seed,
+                          .hash = (bb_hash_id)header->hash};
     return bb_assemble(&options, borrowed_bits, out);
 }
 

@@ -19,11 +19,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                             .k = 1U + data[1] % BB_MAX_K,
                             .size_bytes = 1 + (uint64_t)data[2] * data[3],
                             .seed = data[4] / 64U,
-                            .concurrent = data[5] % 2},
-                           (bb_key_type)(data[6] % (BB_KEYS_ARROW_LARGE + 1)),
+                            .concurrent = data[5] % 2 && 1 + data[0] % 8 != BB_LAYOUT_WINDOW,
+                            .hash = data[5] % 8 < 2 && 1 + data[0] % 8 != BB_LAYOUT_PARQUET
+                                        ? BB_HASH_STIRRED
+                                        : BB_HASH_DEFAULT},
+                           (bb_key_type)(data[6] % KEY_TYPES),
                            keys,
                            (size - CHOICES) / sizeof *keys,
-                           data[7] % 64U};
+                           data[7] % 64U,
+                           data[7] / 64U + 4U * data[4]};
     bb_plan plan;
     for (unsigned i = 0; bb_backend_name(i) && bb_plan_filter(&test.options, &plan) == BB_OK; i++) {
         test.options.backend = bb_backend_name(i);

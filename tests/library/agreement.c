@@ -1,75 +1,55 @@
 #include "agreement.h"
-#include "random.h"
+#include "column.h"
 #include "reference.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_STRING = 300, SHARDS = 3 };
+enum { SHARDS = 3 };
 
 /* Every array has its exact size, so that a sanitizer sees any overrun. */
 typedef struct {
     bb_options options;
     bb_filter *filter;
+    test_column column;
     bb_keys keys;
-    uint64_t *hashes, *positions;
-    bb_bytes *strings;
-    int32_t *narrow;
-    int64_t *wide;
-    uint8_t *text, *bits, *bitmap, *expected;
+    uint64_t *positions;
+    uint32_t *rows;
+    uint8_t *bits, *bitmap, *expected;
     size_t bitmap_bytes;
 } fixture;
 
-static void *allocate(size_t count, size_t size) {
-    void *memory = calloc(count ? count : 1, size);
-    if (!memory) {
-        abort();
-    }
-    return memory;
+static const test_row *row_of(const fixture *f, size_t i) {
+    return &f->column.rows[f->keys.selection ? f->keys.selection[i] : i];
 }
 
-static void make_keys(fixture *f, const agreement_case *test) {
-    size_t n = test->count;
-    for (size_t i = 0; i < n; i++) {
-        uint64_t state = test->keys[i];
-        size_t len = state % 16 ? state % 41 : state / 16 % LONGEST_STRING;
-        uint8_t *string = f->text + f->wide[i];
-        for (size_t j = 0; j < len; j++) {
-            string[j] = (uint8_t)next_random(&state);
-        }
-        f->strings[i] = (bb_bytes){string, len};
-        f->wide[i + 1] = f->wide[i] + (int64_t)len;
-        f->narrow[i + 1] = (int32_t)f->wide[i + 1];
-        f->hashes[i] =
-            test->key_type == BB_KEYS_U64      ? reference_hash_u64(&f->options, test->keys[i])
-            : test->key_type == BB_KEYS_HASHES ? test->keys[i]
-                                               : reference_hash_bytes(&f->options, string, len);
-    }
-    const bb_keys by_type[] = {bb_keys_u64(test->keys, n), bb_keys_hashes(test->keys, n),
-                               bb_keys_bytes(f->strings, n), bb_keys_arrow(f->narrow, f->text, n),
-                               bb_keys_arrow_large(f->wide, f->text, n)};
-    f->keys = by_type[test->key_type];
-}
-
+/* A null is the caller's to skip when keys go one at a time. */
 static bool insert_one(const fixture *f, size_t i, bool *was_new) {
-    if (f->keys.type >= BB_KEYS_BYTES) {
-        bb_bytes s = f->strings[i];
+    const test_row *row = row_of(f, i);
+    if (row->is_null) {
+        return true;
+    }
+    if (row->is_string) {
+        bb_bytes s = row->string;
         return BB_OK == (was_new ? bb_insert_new(f->filter, s.data, s.len, was_new)
                                  : bb_insert(f->filter, s.data, s.len));
     }
-    uint64_t key = ((const uint64_t *)f->keys.items)[i];
     bool hashed = f->keys.type == BB_KEYS_HASHES;
+    uint64_t key = row->integer;
     return BB_OK ==
            (was_new ? (hashed ? bb_insert_new_hash : bb_insert_new_u64)(f->filter, key, was_new)
                     : (hashed ? bb_insert_hash : bb_insert_u64)(f->filter, key));
 }
 
 static bool look_up_one(const fixture *f, const bb_filter *filter, size_t i) {
-    if (f->keys.type >= BB_KEYS_BYTES) {
-        return bb_may_contain(filter, f->strings[i].data, f->strings[i].len);
+    const test_row *row = row_of(f, i);
+    bb_prefetch_u64(filter, row->integer);
+    bb_prefetch_hash(filter, row->hash);
+    if (row->is_null || row->is_string) {
+        return !row->is_null && bb_may_contain(filter, row->string.data, row->string.len);
     }
-    return (f->keys.type == BB_KEYS_HASHES ? bb_may_contain_hash : bb_may_contain_u64)(
-        filter, ((const uint64_t *)f->keys.items)[i]);
+    return (f->keys.type == BB_KEYS_HASHES ? bb_may_contain_hash
+                                           : bb_may_contain_u64)(filter, row->integer);
 }
 
 static bool is_expected(const fixture *f, size_t i) {
@@ -82,7 +62,9 @@ static size_t run_reference(fixture *f, size_t count, bool insert) {
     memset(f->expected, 0, f->bitmap_bytes);
     memset(f->bitmap, 0xa5, f->bitmap_bytes);
     for (size_t i = 0; i < count; i++) {
-        unsigned answer = reference_probe(&f->options, f->bits, f->hashes[i], insert) != insert;
+        const test_row *row = row_of(f, i);
+        unsigned answer =
+            !row->is_null && reference_probe(&f->options, f->bits, row->hash, insert) != insert;
         f->expected[i / 8] |= (uint8_t)(answer << i % 8);
         ones += answer;
     }
@@ -106,8 +88,13 @@ static const char *check_inserts(fixture *f) {
         return "batch insert-if-new";
     }
     bool right = true;
-    for (unsigned shard = 0; shard < SHARDS; shard++) {
-        right = right && bb_insert_shard(f->filter, f->keys, shard, SHARDS) == BB_OK;
+    unsigned shards = SHARDS;
+    if (f->options.layout == BB_LAYOUT_WINDOW) {
+        right = bb_insert_shard(f->filter, f->keys, 0, SHARDS) == BB_ERROR_UNSUPPORTED;
+        shards = 1;
+    }
+    for (unsigned shard = 0; shard < shards; shard++) {
+        right = right && bb_insert_shard(f->filter, f->keys, shard, shards) == BB_OK;
     }
     if (!right || !took_reference_bits(f)) {
         return "sharded insert";
@@ -119,7 +106,7 @@ static const char *check_inserts(fixture *f) {
         return "single insert";
     }
     for (size_t i = 0; i < n; i++) {
-        bool was_new;
+        bool was_new = false;
         right = right && insert_one(f, i, &was_new) && was_new == is_expected(f, i);
     }
     return right && took_reference_bits(f) ? NULL : "single insert-if-new";
@@ -131,16 +118,29 @@ static const char *check_lookups(fixture *f, const bb_filter *filter) {
         memcmp(f->bitmap, f->expected, f->bitmap_bytes) != 0) {
         return "batch lookup";
     }
-    if (bb_select_batch(filter, f->keys, f->positions) != present) {
+    /* The narrow rows overwrite their own selection, as a chain of filters would. */
+    bb_keys in_place = f->keys;
+    if (in_place.selection) {
+        in_place.selection = memcpy(f->rows, f->keys.selection, n * sizeof *f->rows);
+    }
+    size_t narrow = 0;
+    if (bb_select_batch(filter, f->keys, f->positions) != present ||
+        bb_select_batch_u32(filter, in_place, f->rows, &narrow) != BB_OK || narrow != present) {
         return "selected count";
     }
     for (size_t i = 0, selected = 0; i < n; i++) {
         if (look_up_one(f, filter, i) != is_expected(f, i)) {
             return "single lookup";
         }
-        if (is_expected(f, i) && f->positions[selected++] != i) {
+        size_t row = (size_t)(row_of(f, i) - f->column.rows);
+        if (is_expected(f, i) && (f->positions[selected] != row || f->rows[selected++] != row)) {
             return "selected positions";
         }
+    }
+    if (f->keys.type == BB_KEYS_U64 && !f->keys.selection && !f->keys.validity &&
+        (bb_may_contain_u64_batch(filter, f->keys.items, n, f->bitmap) != present ||
+         memcmp(f->bitmap, f->expected, f->bitmap_bytes) != 0)) {
+        return "batch of integers";
     }
     return NULL;
 }
@@ -154,7 +154,7 @@ static const char *check_half_full(fixture *f, size_t misalignment) {
     const char *fault = check_lookups(f, f->filter);
 
     size_t size = bb_serialized_size(f->filter);
-    uint8_t *stored = allocate(misalignment + size, 1);
+    uint8_t *stored = must_allocate(misalignment + size, 1);
     const bb_filter *view = NULL;
     if (!fault && (bb_serialize(f->filter, stored + misalignment, size) != BB_OK ||
                    bb_view(stored + misalignment, size, &view) != BB_OK)) {
@@ -174,17 +174,17 @@ const char *find_disagreement(const agreement_case *test) {
     }
     f.options = bb_options_of(f.filter);
     void *owned[] = {
-        f.hashes = allocate(n, sizeof *f.hashes),   f.positions = allocate(n, sizeof *f.positions),
-        f.strings = allocate(n, sizeof *f.strings), f.narrow = allocate(n + 1, sizeof *f.narrow),
-        f.wide = allocate(n + 1, sizeof *f.wide),   f.text = allocate(n, LONGEST_STRING),
-        f.bits = allocate(f.options.size_bytes, 1), f.bitmap = allocate(f.bitmap_bytes, 1),
-        f.expected = allocate(f.bitmap_bytes, 1)};
-    make_keys(&f, test);
+        f.positions = must_allocate(n, sizeof *f.positions),
+        f.rows = must_allocate(n, sizeof *f.rows), f.bits = must_allocate(f.options.size_bytes, 1),
+        f.bitmap = must_allocate(f.bitmap_bytes, 1), f.expected = must_allocate(f.bitmap_bytes, 1)};
+    f.column = make_column(&f.options, test);
+    f.keys = f.column.keys;
     const char *fault = check_inserts(&f);
     fault = fault ? fault : check_half_full(&f, test->misalignment);
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) {
         free(owned[i]);
     }
+    free_column(&f.column);
     bb_destroy(f.filter);
     return fault;
 }

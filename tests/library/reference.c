@@ -12,6 +12,15 @@ static uint64_t mix(uint64_t x) {
     return x ^ x >> 29;
 }
 
+static uint64_t first_word(const bb_options *filter, uint64_t x) {
+    uint64_t salt = mix(filter->seed + 0x9e3779b97f4a7c15);
+    if (filter->hash == BB_HASH_STIRRED) {
+        return mix(x ^ salt);
+    }
+    wide product = (wide)(x ^ 0x9a6cb2d34d5965a6) * (x + salt);
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
 static uint64_t word(uint64_t first, unsigned index) {
     for (; index > 0; index--) {
         first *= 0x9fb21c651e98df25;
@@ -24,9 +33,13 @@ static uint64_t byte(uint64_t of, unsigned index) {
     return of >> 8 * index & 0xff;
 }
 
+static uint64_t choose(const bb_options *filter, uint64_t hash, uint64_t choices) {
+    return (uint64_t)(filter->hash == BB_HASH_STIRRED ? (wide)(hash >> 12) * choices >> 52
+                                                      : (wide)hash * choices >> 64);
+}
+
 static uint64_t first_bit_of_block(const bb_options *filter, uint64_t hash, uint64_t block_bits) {
-    uint64_t blocks = filter->size_bytes * 8 / block_bits;
-    return (uint64_t)((wide)(hash >> 12) * blocks >> 52) * block_bits;
+    return choose(filter, hash, filter->size_bytes * 8 / block_bits) * block_bits;
 }
 
 static uint64_t sectorized_bit(uint64_t w, unsigned k, unsigned i) {
@@ -47,7 +60,7 @@ static uint64_t parquet_bit(const bb_options *filter, uint64_t hash, unsigned i)
 }
 
 void reference_positions(const bb_options *filter, uint64_t hash, uint64_t *positions) {
-    uint64_t w = mix(hash ^ mix(filter->seed + 0x9e3779b97f4a7c15));
+    uint64_t w = first_word(filter, hash);
     uint64_t h = w * block_multiplier;
     for (unsigned i = 0; i < filter->k; i++) {
         switch (filter->layout) {
@@ -65,6 +78,10 @@ void reference_positions(const bb_options *filter, uint64_t hash, uint64_t *posi
             break;
         case BB_LAYOUT_REGISTER:
             positions[i] = first_bit_of_block(filter, h, 64) + (word(w, i / 10) >> i % 10 * 6) % 64;
+            break;
+        case BB_LAYOUT_WINDOW:
+            positions[i] =
+                8 * choose(filter, h, filter->size_bytes - 31) + 32 * (uint64_t)i + byte(w, i) % 32;
             break;
         default:
             positions[i] = parquet_bit(filter, hash, i);
@@ -90,5 +107,9 @@ uint64_t reference_hash_bytes(const bb_options *filter, const void *data, size_t
 }
 
 uint64_t reference_hash_u64(const bb_options *filter, uint64_t key) {
+    return filter->layout == BB_LAYOUT_PARQUET ? XXH64(&key, sizeof key, 0) : key;
+}
+
+uint64_t reference_hash_u32(const bb_options *filter, uint32_t key) {
     return filter->layout == BB_LAYOUT_PARQUET ? XXH64(&key, sizeof key, 0) : key;
 }

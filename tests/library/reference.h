@@ -6,6 +6,7 @@
 
 uint64_t reference_hash_bytes(const bb_options *filter, const void *data, size_t len);
 uint64_t reference_hash_u64(const bb_options *filter, uint64_t key);
+uint64_t reference_hash_u32(const bb_options *filter, uint32_t key);
 
 /* Writes the numbers of the hash's filter->k bits. */
 void reference_positions(const bb_options *filter, uint64_t hash, uint64_t *positions);

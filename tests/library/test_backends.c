@@ -1,13 +1,15 @@
-/* Every backend against the reference. Free of cmocka, so that it cross-compiles for emulators.
- * An argument names the backend that the CPU is expected to choose. */
+/* The backend that the argument names, against the reference. It is skipped, with status 77, if
+ * this CPU cannot run it; with "default" as a second argument it must be the CPU's first choice.
+ * Free of cmocka, so that it cross-compiles for emulators. */
 #include "agreement.h"
+#include "backends.h"
 #include "random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_SHORT_BATCH = 300, LONG_BATCH = 4500, KEY_TYPES = 5 };
+enum { LONGEST_SHORT_BATCH = 300, LONG_BATCH = 4500 };
 
 static uint64_t state;
 static unsigned passed, failed;
@@ -23,8 +25,16 @@ static void run_case(bb_options options, size_t count) {
                                              : draw;
     }
     options.seed = options.layout == BB_LAYOUT_PARQUET ? 0 : next_random(&state) % 3;
-    agreement_case test = {options, (bb_key_type)(next_random(&state) % KEY_TYPES), keys + shift,
-                           count, next_random(&state) % 64};
+    options.hash = options.layout != BB_LAYOUT_PARQUET && next_random(&state) % 4 == 0
+                       ? BB_HASH_STIRRED
+                       : BB_HASH_DEFAULT;
+    options.concurrent &= options.layout != BB_LAYOUT_WINDOW;
+    agreement_case test = {options,
+                           (bb_key_type)(next_random(&state) % KEY_TYPES),
+                           keys + shift,
+                           count,
+                           next_random(&state) % 64,
+                           next_random(&state)};
     const char *fault = find_disagreement(&test);
     if (fault && failed++ < 20) {
         printf("%s differs: %s %s, k %u, %zu keys of type %d, %zu bytes, concurrent %d\n", fault,
@@ -46,32 +56,31 @@ static void run_shape(bb_options options) {
         run_case(options, count);
     }
     if (k <= 17) { /* several chunks, in a filter large enough to be prefetched */
-        options.size_bytes = 1100000;
-        options.concurrent = k % 3 == 0;
-        run_case(options, LONG_BATCH - k);
-        options.size_bytes = (uint64_t)k * 500;
-        run_case(options, LONG_BATCH - k);
+        for (unsigned i = 0; i < (stride == 1 ? 12 : 2); i++) {
+            options.size_bytes = i % 2 ? (uint64_t)k * 500 : 1100000;
+            options.concurrent = (k + i) % 3 == 0;
+            run_case(options, LONG_BATCH - k - i);
+        }
     }
 }
 
 int main(int argc, char **argv) {
-    if (argc > 1 && strcmp(argv[1], bb_backend_name(0)) != 0) {
-        printf("expected the %s backend, got %s\n", argv[1], bb_backend_name(0));
+    const char *backend = argc > 1 ? argv[1] : bb_backend_name(0);
+    if (argc > 2 && strcmp(backend, bb_backend_name(0)) != 0) {
+        printf("expected the %s backend, got %s\n", backend, bb_backend_name(0));
         return 1;
     }
-    for (unsigned backend = 0; bb_backend_name(backend); backend++) {
-        /* Views take the default backend. */
-        setenv("BLOCKBLOOM_BACKEND", bb_backend_name(backend), 1);
-        for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
-            for (unsigned k = 1; k <= BB_MAX_K; k++) {
-                bb_options options = {.size_bytes = 64,
-                                      .layout = layout,
-                                      .k = k,
-                                      .backend = bb_backend_name(backend)};
-                bb_plan plan;
-                if (bb_plan_filter(&options, &plan) == BB_OK) {
-                    run_shape(options);
-                }
+    if (!cpu_runs(backend)) {
+        printf("skipped: this CPU cannot run %s\n", backend);
+        return SKIPPED;
+    }
+    setenv("BLOCKBLOOM_BACKEND", backend, 1); /* views take the default */
+    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+        for (unsigned k = 1; k <= BB_MAX_K; k++) {
+            bb_options options = {.size_bytes = 64, .layout = layout, .k = k, .backend = backend};
+            bb_plan plan;
+            if (bb_plan_filter(&options, &plan) == BB_OK) {
+                run_shape(options);
             }
         }
     }

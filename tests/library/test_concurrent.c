@@ -2,7 +2,11 @@
 #include "check.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
+
+/* All but window, which comes last. */
+#define EACH_SHARED_LAYOUT(layout) for (bb_layout layout = 1; layout < BB_LAYOUT_WINDOW; (layout)++)
 
 enum { THREADS = 4, KEYS = 40000, STEP = 100, SIZE = 4 * KEYS };
 
@@ -11,8 +15,17 @@ static bb_filter *filter;
 static atomic_uint next_thread, faults, told_new[KEYS];
 static atomic_size_t published;
 
+/* Without it, the first thread could finish before the last has started, and nothing would race. */
+static unsigned wait_for_the_others(void) {
+    unsigned own = atomic_fetch_add(&next_thread, 1);
+    while (atomic_load(&next_thread) < THREADS) {
+        sched_yield();
+    }
+    return own;
+}
+
 static void *race_to_insert(void *unused) {
-    bool batches = atomic_fetch_add(&next_thread, 1) % 2;
+    bool batches = wait_for_the_others() % 2;
     for (size_t first = 0; first < KEYS; first += STEP) {
         uint8_t bitmap[STEP / 8 + 1] = {0};
         if (batches) {
@@ -30,7 +43,7 @@ static void *race_to_insert(void *unused) {
 }
 
 static void *insert_a_share(void *unused) {
-    size_t share = KEYS / THREADS, first = share * atomic_fetch_add(&next_thread, 1);
+    size_t share = KEYS / THREADS, first = share * wait_for_the_others();
     bb_insert_u64_batch(filter, keys + first, share / 2);
     for (size_t i = share / 2; i < share; i++) {
         bb_insert_u64(filter, keys[first + i]);
@@ -39,13 +52,13 @@ static void *insert_a_share(void *unused) {
 }
 
 static void *insert_a_shard(void *unused) {
-    bb_insert_shard(filter, bb_keys_u64(keys, KEYS), atomic_fetch_add(&next_thread, 1), THREADS);
+    bb_insert_shard(filter, bb_keys_u64(keys, KEYS), wait_for_the_others(), THREADS);
     return unused;
 }
 
 /* Readers must find whatever the writer has announced, also in a snapshot. */
 static void *write_or_read(void *unused) {
-    unsigned role = atomic_fetch_add(&next_thread, 1);
+    unsigned role = wait_for_the_others();
     for (size_t end = 0; end < KEYS;) {
         if (role == 0) {
             bb_insert_u64_batch(filter, keys + end, STEP);
@@ -84,7 +97,7 @@ static void run_threads(bb_options options, void *(*work)(void *)) {
 
 TEST(no_bit_is_lost) {
     for (unsigned backend = 0; bb_backend_name(backend); backend++) {
-        EACH_LAYOUT(layout) {
+        EACH_SHARED_LAYOUT(layout) {
             bb_options options = {
                 .size_bytes = SIZE, .layout = layout, .backend = bb_backend_name(backend)};
             run_threads(options, insert_a_shard);
@@ -96,7 +109,7 @@ TEST(no_bit_is_lost) {
 }
 
 TEST(one_racer_at_least_is_told_that_a_key_is_new) {
-    EACH_LAYOUT(layout) {
+    EACH_SHARED_LAYOUT(layout) {
         /* So sparse that there is no false positive among these keys. */
         run_threads((bb_options){.size_bytes = 1 << 25, .layout = layout, .concurrent = true},
                     race_to_insert);
@@ -106,12 +119,48 @@ TEST(one_racer_at_least_is_told_that_a_key_is_new) {
     }
 }
 
+/* Owners write without atomics, so a byte outside the range could undo another's write. */
+TEST(a_shard_stays_in_its_range) {
+    enum { SHARDS = 7, LINES = SIZE / 64, SHARE = (LINES + SHARDS - 1) / SHARDS * 64 };
+    for (unsigned backend = 0; bb_backend_name(backend); backend++) {
+        EACH_SHARED_LAYOUT(layout) {
+            bb_options options = {
+                .size_bytes = SIZE, .layout = layout, .backend = bb_backend_name(backend)};
+            bb_filter *whole = insert_range(create(options), 0, KEYS), *part = create(options);
+            const uint8_t *all = bb_data(whole), *own = bb_data(part);
+            for (unsigned shard = 0; shard < SHARDS; shard++) {
+                assert_ok(bb_clear(part));
+                assert_ok(bb_insert_shard(part, bb_keys_u64(keys, KEYS), shard, SHARDS));
+                size_t wrong = 0;
+                for (size_t i = 0; i < SIZE; i++) {
+                    wrong += own[i] != (i / SHARE == shard ? all[i] : 0);
+                }
+                assert_int_equal(wrong, 0);
+            }
+            bb_destroy(whole), bb_destroy(part);
+        }
+    }
+}
+
+TEST(overlapping_windows_are_never_shared) {
+    bb_options options = {.size_bytes = SIZE, .layout = BB_LAYOUT_WINDOW};
+    bb_filter *window = create(options), *shared;
+    assert_status(bb_set_concurrent(window, true), BB_ERROR_UNSUPPORTED);
+    assert_status(bb_insert_shard(window, bb_keys_u64(keys, KEYS), 0, 2), BB_ERROR_UNSUPPORTED);
+    assert_true(bb_estimate(window).fill == 0);
+    options.concurrent = true;
+    assert_status(bb_create(&options, &shared), BB_ERROR_UNSUPPORTED);
+    bb_destroy(window);
+}
+
 int main(void) {
     for (size_t i = 0; i < KEYS; i++) {
         keys[i] = i;
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_bit_is_lost),
+        cmocka_unit_test(a_shard_stays_in_its_range),
+        cmocka_unit_test(overlapping_windows_are_never_shared),
         cmocka_unit_test(one_racer_at_least_is_told_that_a_key_is_new),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

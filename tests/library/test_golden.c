@@ -23,10 +23,12 @@ TEST(released_files_open_and_are_written_again_bit_for_bit) {
                   {BB_LAYOUT_SECTORIZED, 8}, {BB_LAYOUT_SECTORIZED, 16}, {BB_LAYOUT_PARQUET, 8},
                   {BB_LAYOUT_REGISTER, 12}};
     for (size_t i = 0; i < LENGTH(shapes); i++) {
-        bb_filter *fresh = create((bb_options){.size_bytes = 960,
-                                               .layout = shapes[i].layout,
-                                               .k = shapes[i].k,
-                                               .seed = shapes[i].k == 8 ? 0 : 0xb10cb100f});
+        bb_filter *fresh = create((bb_options){
+            .size_bytes = 960,
+            .layout = shapes[i].layout,
+            .k = shapes[i].k,
+            .hash = shapes[i].layout == BB_LAYOUT_PARQUET ? BB_HASH_PARQUET : BB_HASH_STIRRED,
+            .seed = shapes[i].k == 8 ? 0 : 0xb10cb100f});
         insert_both_kinds(fresh, KEYS, true, true);
         char path[4096], written[1024];
         snprintf(path, sizeof path, "%s/v1-%s-%u.bb", GOLDEN, bb_layout_name(shapes[i].layout),
