@@ -4,7 +4,7 @@
 
 blockbloom size --count 100M --fpr 0.1% --json >size.json
 same "$(json_value layout size.json) $(json_value k size.json)" "classic 10"
-same "$(json_value bits_per_key size.json | cut -c1-6) $(grep -c '"layout"' size.json)" "14.377 5"
+same "$(json_value bits_per_key size.json | cut -c1-6) $(grep -c '"layout"' size.json)" "14.377 6"
 
 # The printed program makes the filter that was recommended.
 blockbloom pick --count 20k --fpr 0.1% >advice.txt 2>/dev/null

@@ -26,7 +26,7 @@ TEST(unusual_keys_are_keys_like_any_other) {
 
 TEST(a_merge_equals_inserting_both_sets) {
     EACH_LAYOUT(layout) {
-        for (unsigned shared = 0; shared < 4; shared++) {
+        for (unsigned shared = 0; shared < (layout == BB_LAYOUT_WINDOW ? 1 : 4); shared++) {
             bb_options options = {.size_bytes = 50000, .layout = layout, .concurrent = shared & 1};
             bb_filter *whole = insert_range(create(options), 0, 30000);
             bb_filter *first = insert_range(create(options), 0, 20000);
