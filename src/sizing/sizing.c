@@ -55,6 +55,9 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
     if (status == BB_OK && !bb_hash_of(spec, 0)->takes_seed && request->seed) {
         status = BB_ERROR_SEED;
     }
+    if (status == BB_OK && request->concurrent && bb_blocks_overlap(spec)) {
+        status = BB_ERROR_UNSUPPORTED;
+    }
     if (status == BB_OK && !request->size_bytes) {
         status = size_for_rate(&search, request->fpr);
     }
