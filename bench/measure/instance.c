@@ -6,7 +6,7 @@
 
 bool instance_open(instance *in, const point *p, uint64_t seed, bool concurrent) {
     const subject *s = subject_of(p);
-    size_t again = smaller(p->filters, (uint64_t)fields[AXIS_FAN_OUT].high);
+    size_t again = smaller(p->filters, MAX_FAN_OUT);
     *in = (instance){s, spec_of(s, p, seed, concurrent), pool_new(p->pages == PAGES_SMALL),
                      .handles = g_new(void *, p->filters + again)};
     in->spec.memory = &in->memory->calls;

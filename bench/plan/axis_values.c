@@ -120,11 +120,21 @@ static void join_plugins(axis_values *out) {
     }
 }
 
-static bool add_backends(const char *word, axis_values *out) {
+static bool add_backends(const session *s, const char *word, axis_values *out) {
     const char *names[8] = {0};
     unsigned count = 0;
     for (; count + 1 < COUNT_OF(names) && bb_backend_name(count); count++) {
         names[count] = bb_backend_name(count);
+    }
+    if (strcmp(word, "narrower") == 0) {
+        bool past_default = false;
+        for (size_t i = 0; i + 1 < count; i++) { /* the last has no vectors */
+            if (past_default) {
+                add(out, 0, names[i]);
+            }
+            past_default |= strcmp(names[i], s->backend) == 0;
+        }
+        return true;
     }
     return add_names(AXIS_BACKEND, word, 0, names, count, out);
 }
@@ -133,7 +143,7 @@ static bool add_word(const session *s, axis a, const char *word, uint64_t larges
                      axis_values *out) {
     const field *f = &fields[a];
     if (f->type == FIELD_TEXT) {
-        return a == AXIS_SUBJECT ? add_subjects(word, out) : add_backends(word, out);
+        return a == AXIS_SUBJECT ? add_subjects(word, out) : add_backends(s, word, out);
     }
     if ((a == AXIS_SIZE && add_sizes(&s->cpus, word, largest, out)) ||
         (strcmp(word, "auto") == 0 && add_automatic(&s->cpus, a, out))) {

@@ -233,7 +233,7 @@ sweep_status plan_sweep(const session *s, const preset *base, const sweep_block 
                         results *plan) {
     g_autofree planner *pl = g_new0(planner, 1);
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-    g_autoptr(GString) omission = g_string_new("");
+    g_autoptr(GString) omission = g_string_new("this CPU has no narrower vectors");
     *pl = (planner){s,    base,  chosen,   implied_by(base, chosen),
                     plan, names, omission, .fitted_size = UINT64_MAX};
     sweep_status status = for_each_block(pl, find_fitted_size);

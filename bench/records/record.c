@@ -38,7 +38,8 @@ const field fields[] = {
          .help = "lookup, insert, insert-new, build, mixed (readers beside a writer)"),
     AXIS(access, CHOICE, "access", CHOICES("batch", "single", "dependent", "each"),
          .help = "batch, single, dependent (keys wait in turn), each (one call, many filters)"),
-    AXIS(fan_out, INTEGER, "fan-outs", .optional = true, .usual = 1, RANGE(UNIT_COUNT, 1, 1024),
+    AXIS(fan_out, INTEGER, "fan-outs", .optional = true, .usual = 1,
+         RANGE(UNIT_COUNT, 1, MAX_FAN_OUT),
          .help = "how many of the --filters each key is looked up in (default 1)"),
     AXIS(strategy, CHOICE, "strategies", CHOICES("none", "shared", "merge", "owner"),
          .help = "for builds: shared, merge, owner"),
@@ -135,8 +136,12 @@ const char *field_text(const field *f, const void *holder) {
         return *(const char *const *)member;
     case FIELD_CHOICE:
         return f->choices[*(const int *)member];
-    default:
-        return text(f->type == FIELD_INTEGER ? "%.0f" : "%.6g", field_number(f, holder));
+    default: {
+        phrase number;
+        g_snprintf(number.text, sizeof number.text, f->type == FIELD_INTEGER ? "%.0f" : "%.6g",
+                   field_number(f, holder));
+        return g_intern_string(number.text);
+    }
     }
 }
 
@@ -157,8 +162,8 @@ void set_field_text(const field *f, void *holder, const char *value) {
 
 const char *axis_label(axis a, const point *p) {
     double value = field_number(&fields[a], p);
-    return a == AXIS_SIZE       ? format_bytes(value)
-           : a == AXIS_HIT_RATE ? format_percent(value)
+    return a == AXIS_SIZE       ? g_intern_string(as_bytes(value).text)
+           : a == AXIS_HIT_RATE ? g_intern_string(as_percent(value).text)
                                 : field_text(&fields[a], p);
 }
 
@@ -223,10 +228,6 @@ uint64_t point_members(const point *p) {
 
 bool has_string_keys(const point *p) {
     return p->keys == KEYS_STRINGS || p->keys == KEYS_FILE_STRINGS;
-}
-
-bool is_plain_layout(const point *p) {
-    return find_layout(p->subject) != BB_LAYOUT_AUTO;
 }
 
 bb_layout find_layout(const char *name) {

@@ -37,6 +37,7 @@ enum {
     KIND_RIVAL,    /* a filter of another kind, which the library does not ship */
     KIND_PLUGIN
 };
+enum { MAX_FAN_OUT = 1024 };
 enum { UPDATES_INSERTS, UPDATES_STATIC, UPDATES_DELETES };
 
 typedef struct {
@@ -125,7 +126,8 @@ extern const size_t field_count;
  * ones come last, so that the others keep their places. */
 const field *field_in_column(size_t column);
 
-/* `holder` is a record, or for an axis, a point. A choice's number is its index. */
+/* `holder` is a record, or for an axis, a point. A choice's number is its index. The text of
+ * a number is interned, so ask for it only of an axis. */
 double field_number(const field *f, const void *holder);
 const char *field_text(const field *f, const void *holder);
 void set_field_number(const field *f, void *holder, double value);
@@ -160,9 +162,6 @@ bool breaks_promise(const record *r);
 static inline bool looks_up(const point *p) {
     return p->op == OP_LOOKUP || p->op == OP_MIXED;
 }
-
-/* Whether the subject is one of the library's layouts, at its default k and backend. */
-bool is_plain_layout(const point *p);
 
 /* BB_LAYOUT_AUTO if the library has no layout of that name. */
 bb_layout find_layout(const char *name);

@@ -45,37 +45,63 @@ static const void *data(const void *h) {
     return bb_data(((const handle *)h)->filter);
 }
 
-LOOP bool lookup_one(void *view, uint64_t key) {
+LOOP bool lookup_integer(void *view, uint64_t key) {
     return bb_inline_may_contain(view, key);
 }
 
-LOOP bool insert_one(void *view, uint64_t key) {
+LOOP bool lookup_hash(void *view, uint64_t hash) {
+    return bb_inline_may_contain_hash(view, hash);
+}
+
+LOOP bool insert_integer(void *view, uint64_t key) {
     bb_inline_insert(view, key);
     return false;
 }
 
-/* With one filter the view is a local variable, as in the header's example. */
-#define INLINE_LOOP(name, each)                                \
-    static size_t name(void *const *views, const request *r) { \
-        if (r->filter_of) {                                    \
-            return each(views, r, name##_one);                 \
-        }                                                      \
-        bb_inline view = *(const bb_inline *)views[0];         \
-        return each((void *const[]){&view}, r, name##_one);    \
+LOOP bool insert_hash(void *view, uint64_t hash) {
+    bb_inline_insert_hash(view, hash);
+    return false;
+}
+
+/* With one filter the view is a local variable, as in the header's example. Each loop has a
+ * function to itself, as a user's would. */
+#define INLINE_LOOP(name, each)                                                                  \
+    __attribute__((noinline)) static size_t name##_among(void *const *views, const request *r) { \
+        return each(views, r, name);                                                             \
+    }                                                                                            \
+    __attribute__((noinline)) static size_t name##_alone(void *const *views, const request *r) { \
+        bb_inline view = *(const bb_inline *)views[0];                                           \
+        return each_local(&view, r, name);                                                       \
     }
 
-INLINE_LOOP(lookup, each_integer)
-INLINE_LOOP(insert, each_insert)
+#define BOTH_FORMS(name, each)                                                               \
+    INLINE_LOOP(name##_integer, each)                                                        \
+    INLINE_LOOP(name##_hash, each)                                                           \
+    static size_t name(void *const *views, const request *r) {                               \
+        return r->keys.type == BB_KEYS_HASHES                                                \
+                   ? (r->filter_of ? name##_hash_among : name##_hash_alone)(views, r)        \
+                   : (r->filter_of ? name##_integer_among : name##_integer_alone)(views, r); \
+    }
 
-static const char *plan_sectorized(bb_subject_spec *spec) {
-    return plan_layout(BB_LAYOUT_SECTORIZED, spec);
-}
+BOTH_FORMS(lookup, each_integer)
+BOTH_FORMS(insert, each_insert)
 
-static void *create_sectorized(const bb_subject_spec *spec) {
-    return create(BB_LAYOUT_SECTORIZED, spec);
-}
+#define LAYOUT(name, layout)                                  \
+    static const char *plan_##name(bb_subject_spec *spec) {   \
+        return plan_layout(layout, spec);                     \
+    }                                                         \
+    static void *create_##name(const bb_subject_spec *spec) { \
+        return create(layout, spec);                          \
+    }
 
-static const bb_subject subjects[] = {{"sectorized-inline", BB_SUBJECT_MIXES, plan_sectorized,
-                                       create_sectorized, destroy, reset, merge, bytes_used, data,
-                                       .lookup_loop = lookup, .insert_loop = insert}};
+LAYOUT(sectorized, BB_LAYOUT_SECTORIZED)
+LAYOUT(window, BB_LAYOUT_WINDOW)
+
+#define DESCRIBE(name)                                                                        \
+    {                                                                                         \
+#name "-inline", BB_SUBJECT_MIXES, plan_##name, create_##name, destroy, reset, merge, \
+            bytes_used, data, .lookup_loop = lookup, .insert_loop = insert                    \
+    }
+
+static const bb_subject subjects[] = {DESCRIBE(sectorized), DESCRIBE(window)};
 EXPORT_SUBJECTS(subjects);

@@ -157,6 +157,39 @@ ALL_FORMS(lookup)
 ALL_FORMS(insert)
 ALL_FORMS(insert_new)
 
+/* ---- One key in many filters, which hashes a string only once ---- */
+
+#define HASH_OF_STRING_AT(i, wait) bb_hash(filter, STRING_AT(i, wait).data, STRING_AT(i, wait).len)
+
+static size_t lookup_fanned_out(void *const *filters, const request *r) {
+    if (r->fan_out == 1 || r->keys.type != BB_KEYS_BYTES) {
+        return lookup(filters, r);
+    }
+    const bb_bytes *strings = r->keys.items;
+    EACH_KEY(uint64_t, HASH_OF_STRING_AT, lookup_hash);
+}
+
+static size_t lookup_each(void *const *filters, const request *r) {
+    const uint64_t *words = r->keys.items;
+    const bb_bytes *strings = r->keys.items;
+    const bb_filter *filter = filters[0];
+    /* Parquet hashes an integer as its eight bytes. The others take it just as they take a hash. */
+    const bool hashes_bytes =
+        r->keys.type == BB_KEYS_U64 && bb_options_of(filter).layout == BB_LAYOUT_PARQUET;
+    const size_t zero = hidden_zero();
+    uint8_t answers[MAX_FAN_OUT / 8];
+    size_t total = 0;
+    for (size_t i = 0; i < r->keys.count; i++) {
+        size_t next = i + (total & zero);
+        uint64_t hash = r->keys.type == BB_KEYS_BYTES ? HASH_OF_STRING_AT(next, 0)
+                        : hashes_bytes                ? bb_hash(filter, &words[next], sizeof *words)
+                                                      : words[next];
+        const bb_filter *const *first = (const bb_filter *const *)filters + r->filter_of[next];
+        total += bb_may_contain_each(first, r->fan_out, hash, answers) > 0;
+    }
+    return total;
+}
+
 static size_t insert_shard(void *const *filters, const request *r) {
     return each_batch(filters, r, shard_batch);
 }
@@ -170,8 +203,9 @@ const bb_subject library_subject = {
     .merge = merge,
     .bytes_used = bytes_used,
     .data = data,
-    .lookup_loop = lookup,
+    .lookup_loop = lookup_fanned_out,
     .insert_loop = insert,
     .insert_new_loop = insert_new,
     .shard_loop = insert_shard,
+    .each_loop = lookup_each,
 };

@@ -64,6 +64,23 @@ LOOP size_t each_integer(void *const *filters, const request *r, bool (*call)(vo
     EACH_KEY(uint64_t, WORD_AT, call);
 }
 
+/* For a filter in a local variable, whose address the compiler then sees go nowhere. */
+LOOP size_t each_local(void *filter, const request *r, bool (*call)(void *, uint64_t)) {
+    const uint64_t *words = (const uint64_t *)r->keys.items;
+    const size_t count = r->keys.count, zero = hidden_zero();
+    size_t total = 0;
+    if (r->access == BB_SUBJECT_DEPENDENT) {
+        for (size_t i = 0; i < count; i++) {
+            total += call(filter, WORD_AT(i, total & zero));
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            total += call(filter, WORD_AT(i, 0));
+        }
+    }
+    return total;
+}
+
 /* Plain inserts give no answer to wait for, which spares two copies of the call. */
 LOOP size_t each_insert(void *const *filters, const request *r, bool (*call)(void *, uint64_t)) {
     request independent = *r;

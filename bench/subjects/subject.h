@@ -31,8 +31,4 @@ uint64_t peak_bytes_of(const point *p);
 /* Whether more keys can go into a copy of a full filter. If not, inserts must start from empty. */
 bool can_add_to_copy(const subject *s);
 
-static inline const char *subject_name(size_t index) {
-    return registry_at(index) ? registry_at(index)->name : NULL;
-}
-
 #endif

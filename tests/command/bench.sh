@@ -46,6 +46,11 @@ has "1000 filters of 1 whole cache line" bench.err
 same "$(values real_bytes) $(values capacity) $(values access)" "64000 43000 single"
 every_row 'fpr > 0.002 && fpr < 0.02'
 
+tiny --filters 16 --fan-outs 1,16 --keys random,strings,hashes
+same "$(values access); $(values fan_out)" "dependent each; 1 16"
+tiny --layouts sectorized-inline,window-inline --keys random,hashes --ops lookup,insert --access single
+same "$(values family) $(values kind)" "sectorized window inline"
+
 # A value that would reach no point is refused.
 base=(bench --preset smoke --list)
 refuses 2 "one key a call" "${base[@]}" --ops lookup --access batch --batch-sizes 16 --filters 128

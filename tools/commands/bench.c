@@ -35,7 +35,8 @@ static const option_spec other_options[] = {
 };
 
 static option_spec options[MAX_OPTIONS + 1] = {
-    {"preset", "NAME", "smoke, quick (default), full or peers; any axis below replaces its own"}};
+    {"preset", "NAME",
+     "smoke, quick (default), peers, rivals, shapes or full; an axis replaces its own"}};
 
 /* Each axis brings its own option. The innermost, --layouts, comes first. */
 __attribute__((constructor)) static void list_options(void) {

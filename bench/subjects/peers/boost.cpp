@@ -7,6 +7,7 @@
 #define BOOST_USER_CONFIG \
     "boost/config/user.hpp" // its default is written so that it would be renamed
 
+#include <algorithm>
 #include <array>
 #include <boost/bloom.hpp>
 #include <utility>
@@ -107,18 +108,29 @@ template <class Filter> struct adapter : tagged {
                                        [&total](uint64_t, bool present) { total += present; });
         return total;
     }
-    LOOP size_t insert_batch(void *handle, bb_keys batch, const request * /*r*/) {
-        const auto *keys = static_cast<const uint64_t *>(batch.items);
-        from(handle)->bits.insert(keys, keys + batch.count);
-        return 0;
-    }
     [[gnu::flatten]] static size_t lookup(void *const *handles, const request *r) {
         return r->access == BB_SUBJECT_BATCH ? each_batch(handles, r, lookup_batch)
                                              : each_integer(handles, r, lookup_one);
     }
+    // As a local variable, the filter cannot be aliased by the bytes that an insert writes.
     [[gnu::flatten]] static size_t insert(void *const *handles, const request *r) {
-        return r->access == BB_SUBJECT_BATCH ? each_batch(handles, r, insert_batch)
-                                             : each_insert(handles, r, insert_one);
+        if (r->filter_of) {
+            return each_insert(handles, r, insert_one);
+        }
+        Filter local = std::move(from(handles[0])->bits);
+        const auto *keys = static_cast<const uint64_t *>(r->keys.items);
+        const size_t count = r->keys.count, batch = r->batch;
+        if (r->access == BB_SUBJECT_BATCH) {
+            for (size_t first = 0; first < count; first += batch) {
+                local.insert(keys + first, keys + std::min(count, first + batch));
+            }
+        } else {
+            for (size_t i = 0; i < count; i++) {
+                local.insert(keys[i]);
+            }
+        }
+        from(handles[0])->bits = std::move(local);
+        return 0;
     }
 
     static constexpr operations table = {Filter::fpr_for, create, destroy, lookup, insert};

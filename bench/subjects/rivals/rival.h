@@ -64,13 +64,10 @@ LOOP size_t each_prefetched(void *filter, bb_keys keys, places (*start)(void *, 
         return each_prefetched(filter, keys, name##_start, name##_finish);             \
     }                                                                                  \
     LOOP size_t name##_alone(type copy, bool hashed, const request *r) {               \
-        void *const filters[] = {&copy};                                               \
-        request one = *r;                                                              \
-        one.filter_of = NULL;                                                          \
         copy.hashed = hashed;                                                          \
         return r->access == BB_SUBJECT_BATCH && copy.array.size >= PREFETCH_FROM_BYTES \
-                   ? each_batch(filters, &one, name##_batch)                           \
-                   : each_integer(filters, &one, name##_one);                          \
+                   ? each_batch((void *const[]){&copy}, r, name##_batch)               \
+                   : each_local(&copy, r, name##_one);                                 \
     }                                                                                  \
     static size_t name(void *const *filters, const request *r) {                       \
         const type *first = filters[0];                                                \
