@@ -54,7 +54,7 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
     stream_lengths lengths = lengths_for(s, records, count);
     uint64_t scratch = 0, keys_held = KEYS_A_CHUNK + lengths.fresh;
     double keys_laid_out = (double)point_members(first), round = control_seconds(s);
-    group_cost cost = {.bytes = 16 * MIB + control_bytes(first)};
+    group_cost cost = {.bytes = 16 * MIB + (s->without_control ? 0 : control_bytes(first))};
     for (size_t i = 0; i < count; i++) {
         const point *p = &records[i].at;
         if (first_alike(records, i, same_filters) == i) {

@@ -149,7 +149,8 @@ static void summarise(const timetable *t, size_t i) {
         r->samples[round] = s->samples[round].ns_per_key;
         r->slices += s->samples[round].kept;
         r->retaken += s->samples[round].spoiled;
-        control_ns[round] = t->series[t->count].samples[round].ns_per_key;
+        control_ns[round] =
+            t->going_on[t->count] ? t->series[t->count].samples[round].ns_per_key : NAN;
     }
     r->ns_per_key = median_interval(r->samples, s->count);
     r->mkeys_per_s = 1e3 / r->ns_per_key.value;
@@ -242,7 +243,9 @@ bool time_rounds(workload *workloads, record *records, size_t count, referee jud
                    going_on,
                    .losses_before = read_cpu_losses(""),
                    .started = now_seconds()};
-    bool ok = control_open(&t.control, s, &records->at) && run_rounds(&t, judge, progress);
+    going_on[count] = !s->without_control;
+    bool ok = (s->without_control || control_open(&t.control, s, &records->at)) &&
+              run_rounds(&t, judge, progress);
     control_close(&t.control);
     for (size_t i = 0; ok && i < count; i++) {
         const point *p = &records[i].at;

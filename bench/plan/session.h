@@ -25,6 +25,7 @@ typedef struct {
     const char *backend; /* the library's default */
     uint64_t seed;
     effort effort;
+    bool without_control; /* for times that no other run will be compared with */
     key_file loaded;
     const key_file *file; /* &loaded, or NULL for generated keys */
 } session;

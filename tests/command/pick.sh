@@ -1,45 +1,66 @@
 #!/usr/bin/env bash
+# pick and size: what they measure, refuse and advise. pick_from.sh has --from and the printed C.
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 
 blockbloom size --count 100M --fpr 0.1% --json >size.json
 same "$(json_value layout size.json) $(json_value k size.json)" "classic 10"
-same "$(json_value bits_per_key size.json | cut -c1-6) $(grep -c '"layout"' size.json)" "14.377 6"
+same "$(json_value bits_per_key size.json | cut -c1-6)" 14.377
+has '"parquet"' size.json
 
-# The printed program makes the filter that was recommended.
-blockbloom pick --count 20k --fpr 0.1% >advice.txt 2>/dev/null
-has "Measured at the real size" advice.txt
-has "Break-even" advice.txt
-sed -n '/^#include <blockbloom.h>/,$p' advice.txt |
-    sed 's/^ *bb_destroy(filter);/bb_options o = bb_options_of(filter);\
-printf("Use %s with k = %u at %.3g%%\\n", bb_layout_name(o.layout), o.k,\
-100 * bb_predict_fpr(o.layout, o.k, o.size_bytes, 20000)); &/' >program.c
-read -ra flags <<<"$C_FLAGS"
-"$CC" "${flags[@]}" -std=c11 -Wall -Werror -I"$INCLUDE" program.c "$LIBRARY" -lm -o program
-./program >made.txt
-has "$(sed -n 's/ at .*//p' made.txt) in" advice.txt
-has "a rate of $(sed -n 's/.* at //p' made.txt)" advice.txt
-has ".size_bytes = $(sed -n 's/ bytes//p' made.txt)}" advice.txt
+# Whatever is advised is then accepted.
+for request in "500M 1e-14" "1 1e-300" "3 1e-19" "1T 1e-9" "77777 1e-17"; do
+    refuses 1 "the nearest possible is --fpr" size --count "${request% *}" --fpr "${request#* }"
+    blockbloom size --count "${request% *}" --fpr "$(sed 's/.*--fpr //' refused.line)" >/dev/null
+done
+refuses 1 "the nearest possible is --memory '1.72 MiB', or --fpr 1.78%" \
+    pick --count 1M --fpr 0.1% --memory 1MiB
+refuses 1 "at a rate of 50% or less; the nearest possible is --memory '177 KiB'" \
+    pick --count 1M --memory 1KiB
+refuses 1 "cannot delete" pick --count 1M --deletes --fpr 1e-9
 
-blockbloom pick --count 5k --scenario lsm >lsm.txt 2>progress.txt
+# Every option takes effect or is refused.
+refuses 2 "--key-bytes is the length of --keys strings" pick --count 1M --keys random --key-bytes 99
+refuses 2 "--batch-size needs --access batch" pick --count 1M --access single --batch-size 8
+refuses 2 "--filters needs another --access" pick --count 1M --filters 8 --access batch
+refuses 2 "--fan-out 4 needs --filters" pick --count 1M --fan-out 4
+refuses 2 "more than --count" pick --count 10 --filters 11
+refuses 2 "insert-new changes it" pick --count 1M --scenario dedup --static
+refuses 2 "insert-new has none" pick --count 1M --scenario dedup --probes 1M
+refuses 2 "--deletes" pick --count 1M --static --deletes
+refuses 2 "--exhaustive" pick --count 1M --from "$GOLDEN/v1-results.json" --exhaustive
+refuses 2 "--backend" pick --count 1M --backend mmx
+
+blockbloom pick --count 5k --key-bytes 40 --backend portable >advice.txt 2>progress.txt
 lacks $'\r' progress.txt
-has "Assuming --access single --keys strings --miss-cost 50us" lsm.txt
+has "Assuming --keys strings" advice.txt
+has "Measured at the real size" advice.txt
+has "with the portable backend" advice.txt
+has "Break-even" advice.txt
+
+blockbloom pick --count 5k --scenario lsm >lsm.txt 2>/dev/null
+has "Assuming --filters 8 --fan-out 8 --access each --keys strings" lsm.txt
+has "bb_may_contain_each(" lsm.txt
+
 seq 9000 | blockbloom pick --scenario dedup --key-file - --json >dedup.json 2>/dev/null
 same "$(json_value count dedup.json)" 9000
 
-recommends() {
-    blockbloom pick --from "$GOLDEN/v1-results.json" --json --count "${@:2}" >pick.json 2>/dev/null
-    same "$(json_value recommendation pick.json)" "$1"
-}
-recommends none 100k --miss-cost 0.05ns
-recommends none 100k --hit-rate 100%
-recommends classic 100k --miss-cost 1ms --memory 200kB
-has "Interpolated" pick.json
-recommends classic 1G --fpr 1e-7 --memory 4.3GB
-has "Extrapolated from 256 KiB" pick.json
-refuses 1 "--access dependent" pick --count 1M --from "$GOLDEN/v1-results.json" --access dependent
+# Nearly all hits is not all hits.
+seq 9996 >keys.txt
+seq 10000 >probes.txt
+blockbloom pick --key-file keys.txt --probe-file probes.txt --json >hits.json 2>/dev/null
+has "--hit-rate 0.9996" hits.json
+lacks '"recommendation": "none"' hits.json
+blockbloom pick --count 1G --hit-rate 100% --json >hits.json
+same "$(json_value recommendation hits.json)" none
 
-refuses 1 "the nearest possible is --memory '1.72 MiB', or --fpr 1.78%" \
-    pick --count 1M --fpr 0.1% --memory 1MiB
-recommends classic 1M --fpr 0.1% --memory '1.72 MiB'
-recommends classic 1M --fpr 1.78% --memory 1MiB
+blockbloom pick --count 5k --deletes --json >deletes.json 2>/dev/null
+same "$(json_value recommendation deletes.json | tr -d 0-9)" cuckoo
+has "does not ship" deletes.json
+has '"code": null' deletes.json
+
+# A plug-in that promises no rate competes at the size where it is measured to meet it.
+read -ra flags <<<"$C_FLAGS"
+"$CC" "${flags[@]}" -shared -fPIC -I"$INCLUDE" "$INCLUDE/../examples/plugin.c" -o example.so
+blockbloom pick --count 5k --fpr 2% --plugin ./example.so >plugin.txt 2>/dev/null
+same "$(awk '$1 == "example" { print ($6 + 0 > 0.5 && $6 + 0 <= 2) }' plugin.txt)" 1

@@ -1,36 +1,50 @@
 #include "cli/command.h"
-#include "pick/advice.h"
+#include "pick/impossible.h"
+#include "pick/output.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-static void print_table(const need *n, candidates list) {
-    bb_plan automatic = {0};
-    bb_plan_filter(&(bb_options){.capacity = n->count, .fpr = n->fpr}, &automatic);
+static bb_status plan_for(const need *n, bb_layout layout, bb_plan *plan) {
+    return bb_plan_filter(&(bb_options){.capacity = n->count, .fpr = n->fpr, .layout = layout},
+                          plan);
+}
+
+static void print_table(const need *n) {
+    bb_plan automatic = {0}, plan;
+    plan_for(n, BB_LAYOUT_AUTO, &automatic);
     printf("%s keys at a rate of at most %s:\n\n%-10s %10s %14s %8s %3s %10s\n",
-           format_count((double)n->count), format_percent(n->fpr), "layout", "memory", "bytes",
+           as_count((double)n->count).text, as_percent(n->fpr).text, "layout", "memory", "bytes",
            "bits/key", "k", "rate");
-    const candidate *c = list.items, *end = c + list.count;
     for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
         printf("%-10s ", bb_layout_name(layout));
-        if (c == end || c->plan.layout != layout) {
-            bb_plan none;
-            puts(bb_status_message(bb_plan_filter(
-                &(bb_options){.capacity = n->count, .fpr = n->fpr, .layout = layout}, &none)));
+        bb_status status = plan_for(n, layout, &plan);
+        if (status != BB_OK) {
+            puts(bb_status_message(status));
             continue;
         }
-        double size = (double)c->plan.size_bytes;
-        printf("%10s %14.0f %8.2f %3u %10s%s\n", format_bytes(size), size,
-               8 * size / (double)n->count, c->plan.k, format_percent(c->plan.fpr),
+        double size = (double)plan.size_bytes;
+        printf("%10s %14.0f %8.2f %3u %10s%s\n", as_bytes(size).text, size,
+               8 * size / (double)n->count, plan.k, as_percent(plan.fpr).text,
                layout == automatic.layout ? "  (bb_create's default)" : "");
-        c++;
     }
+}
+
+static json_t *list_plans(const need *n) {
+    json_t *items = json_array();
+    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+        bb_plan plan;
+        if (plan_for(n, layout, &plan) == BB_OK) {
+            json_array_append_new(items,
+                                  shape_to_json(bb_layout_name(layout), plan.k,
+                                                (double)plan.size_bytes, plan.fpr, n->count));
+        }
+    }
+    return items;
 }
 
 static int run(const arguments *args) {
     double count = 0;
-    need n = {.miss_ns = NAN};
+    need n = {.workload = usual_point()};
     if (!quantity_option(args, "count", UNIT_COUNT, 1, MOST_KEYS, &count) ||
         !quantity_option(args, "fpr", UNIT_RATE, 0, 1, &n.fpr)) {
         return EXIT_USAGE;
@@ -40,21 +54,18 @@ static int run(const arguments *args) {
         return EXIT_USAGE;
     }
     n.count = (uint64_t)count;
-    candidates list = list_candidates(&n);
-    if (list.count == 0) {
+    json_t *plans = list_plans(&n);
+    bool possible = json_array_size(plans) > 0;
+    if (!possible) {
         explain_impossible(&n);
     } else if (option(args, "json")) {
-        json_t *items = json_array();
-        for (size_t i = 0; i < list.count; i++) {
-            json_array_append_new(items, plan_to_json(&list.items[i].plan, n.count));
-        }
-        print_json(json_pack("{sI sf so}", "count", (json_int_t)n.count, "fpr", n.fpr, "candidates",
-                             items));
+        print_json(json_pack("{sI sf sO}", "count", (json_int_t)n.count, "fpr", n.fpr, "candidates",
+                             plans));
     } else {
-        print_table(&n, list);
+        print_table(&n);
     }
-    free(list.items);
-    return list.count ? EXIT_OK : EXIT_FAILED;
+    json_decref(plans);
+    return possible ? EXIT_OK : EXIT_FAILED;
 }
 
 const command size_command = {

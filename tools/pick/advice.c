@@ -1,167 +1,197 @@
 #include "advice.h"
-#include "records/results.h"
 
-#include <ctype.h>
-#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
-enum { MOST_ROWS = 12 };
+/* An unstable time may be this many times too long, so its candidate may really be the cheapest. */
+#define REACH_OF_A_DOUBT 2.0
 
-static const candidate *best_classic(const advice *a) {
-    for (size_t i = 0; i < a->ranked.count; i++) {
-        if (a->ranked.items[i].plan.layout == BB_LAYOUT_CLASSIC) {
-            return &a->ranked.items[i];
+const candidate *best_classic(const advice *a) {
+    const candidate *best = NULL;
+    EACH_CANDIDATE(c, a->ranked) {
+        bool classic = c->at.kind == KIND_LAYOUT && find_layout(c->at.layout) == BB_LAYOUT_CLASSIC;
+        best = classic && (!best || c->cost.value < best->cost.value) ? c : best;
+    }
+    return best;
+}
+
+static void append_candidate(GString *words, const char *before, const candidate *c) {
+    g_autofree char *name = describe_candidate(c);
+    g_string_append_printf(words, "%s%s", before, name);
+}
+
+static void append_price(GString *words, const need *n, const candidate *c) {
+    if (isnan(n->miss_ns)) {
+        g_string_append_printf(words, "%s a key%s and a rate of %s", as_time(c->cost.value).text,
+                               n->probes > 0 ? ", with its share of the build," : "",
+                               as_percent(c->fpr).text);
+    } else {
+        g_string_append_printf(words,
+                               "%s a key, false positives included, against %s with no filter",
+                               as_time(c->cost.value).text, as_time(wasted_ns(n, 1)).text);
+    }
+}
+
+static void append_tie(GString *words, const advice *a) {
+    /* The fastest is the one to name, unless that is the choice itself. */
+    const candidate *other = candidate_at(a->ranked, larger(1, a->standing.fastest));
+    append_candidate(words, " Too close to call: it ties with ", other);
+    if (a->standing.tied > 2) {
+        g_string_append_printf(words, " and %zu more", a->standing.tied - 2);
+    }
+    g_string_append(words, ", and needs no more memory.");
+}
+
+static char *give_reason(const advice *a) {
+    const need *n = a->need;
+    const candidate *best = candidate_at(a->ranked, 0), *classic = best_classic(a);
+    GString *words = g_string_new(a->call == CALL_IN_DOUBT
+                                      ? "The times are too unsteady to settle this. As they stand: "
+                                      : "");
+    if (!a->choice) {
+        g_string_append_printf(words,
+                               "Use no filter: a key costs %s without one, and %s with the best",
+                               as_time(wasted_ns(n, 1)).text, as_time(best->cost.value).text);
+        append_candidate(words, ", ", best);
+        return g_string_free(g_string_append_c(words, '.'), false);
+    }
+    append_candidate(words, "Use ", best);
+    g_string_append(words, a->standing.tied > 1 ? ": "
+                           : isnan(n->miss_ns)  ? ": it is the fastest within the ceilings, at "
+                                                : ": it is the cheapest, at ");
+    append_price(words, n, best);
+    if (classic && classic >= best + a->standing.tied) {
+        g_string_append_printf(words, "; classic costs %.*fx as much",
+                               classic->cost.value < 1.1 * best->cost.value ? 2 : 1,
+                               classic->cost.value / best->cost.value);
+    }
+    g_string_append_c(words, '.');
+    if (a->standing.tied > 1) {
+        append_tie(words, a);
+    }
+    if (!competes(n, &best->at)) {
+        g_string_append_printf(
+            words, " None of blockbloom's layouts %s, and blockbloom does not ship this %s filter.",
+            n->updates == UPDATES_DELETES ? "can delete a key" : "meets the request",
+            best->at.family);
+    }
+    return g_string_free(words, false);
+}
+
+static void append_ratio(GString *words, const char *verb, double ratio, const char *less,
+                         const char *times) {
+    if (ratio < 0.995) {
+        g_string_append_printf(words, "%s %.0f%% %s", verb, fmin(99, 100 * (1 - ratio)), less);
+    } else {
+        g_string_append_printf(words, "%s %sx %s", verb, as_number(ratio).text, times);
+    }
+}
+
+static char *price_alternative(const need *n, const candidate *other, const candidate *choice) {
+    GString *words =
+        g_string_new(can_serve(n, &other->at) ? "Also, " : "If the set never changes, ");
+    append_candidate(words, "", other);
+    if (other->at.kind != KIND_PLUGIN) {
+        g_string_append_printf(words, " (%s, which blockbloom does not ship)", other->at.family);
+    }
+    append_ratio(words, " needs", other->bytes / choice->bytes, "less memory", "the memory");
+    g_string_append_printf(words, " at a rate of %s", as_percent(other->fpr).text);
+    double build = other->fill_ns / choice->fill_ns;
+    append_ratio(words, isnan(build) ? ", and costs" : ", costs",
+                 other->cost.value / choice->cost.value, "less a key", "as much a key");
+    if (!isnan(build)) {
+        append_ratio(words, ", and takes", build, "less time to build", "as long to build");
+    }
+    return g_string_free(g_string_append_c(words, '.'), false);
+}
+
+/* Of each family, the cheapest if it beats the choice, and the smallest if that saves memory. */
+static void name_alternatives(advice *a, GArray *others) {
+    const need *n = a->need;
+    rank_candidates(n, others);
+    EACH_CANDIDATE(c, others) {
+        bool cheaper = is_dearer(candidate_ratio(n, a->choice, c));
+        bool thriftier = saves_memory(n, c, a->choice) &&
+                         (c->at.kind != KIND_PEER || !is_dearer(candidate_ratio(n, c, a->choice)));
+        EACH_CANDIDATE(kin, others) {
+            if (strcmp(kin->at.family, c->at.family) == 0) {
+                cheaper &= kin->cost.value >= c->cost.value;
+                thriftier &= !(kin->bytes < c->bytes || (kin->bytes == c->bytes && kin < c)) ||
+                             !saves_memory(n, kin, a->choice);
+            }
+        }
+        if (cheaper || thriftier) {
+            g_array_append_vals(a->alternatives, c, 1);
+            g_ptr_array_add(a->on_alternatives, price_alternative(n, c, a->choice));
         }
     }
-    return NULL;
 }
 
-static const char *describe_filter(const bb_plan *plan) {
-    return text("%s with k = %u in %s", bb_layout_name(plan->layout), plan->k,
-                format_bytes((double)plan->size_bytes));
-}
-
-static const char *reason(const advice *a) {
-    const need *n = a->need;
-    const candidate *best = a->ranked.items, *classic = best_classic(a);
-    if (n->workload.hit_rate == 1) {
-        return "Use no filter: every probe is a hit, so it would reject nothing.";
-    }
-    if (no_filter_wins(n, best)) {
-        return text("Use no filter: a probe costs %s without one, and %s with the best, %s.",
-                    format_time(wasted_ns(n, 1)), format_time(best->cost),
-                    describe_filter(&best->plan));
-    }
-    const char *why =
-        isnan(n->miss_ns)
-            ? text("it is the fastest within the ceilings, at %s a key and a rate of %s",
-                   format_time(best->cost), format_percent(best->plan.fpr))
-            : text("a probe costs %s, false positives included, against %s with no filter",
-                   format_time(best->cost), format_time(wasted_ns(n, 1)));
-    if (classic && classic != best) {
-        why = text("%s; classic takes %.1fx as long", why, classic->cost / best->cost);
-    }
-    const char *tie = a->tied > 1 ? text(" It ties with %s%s, and needs no more memory.",
-                                         describe_filter(&best[1].plan),
-                                         a->tied > 2 ? text(" and %zu more", a->tied - 2) : "")
-                                  : "";
-    return text("Use %s: %s.%s", describe_filter(&best->plan), why, tie);
-}
-
-static const char *program(const advice *a) {
-    const bb_plan *plan = &a->ranked.items[0].plan;
-    const char *constant = "BB_LAYOUT_";
-    for (const char *c = bb_layout_name(plan->layout); *c; c++) {
-        constant = text("%s%c", constant, toupper((unsigned char)*c));
-    }
-    const point *w = &a->need->workload;
-    return text("#include <blockbloom.h>\n#include <stdio.h>\n\n"
-                "int main(void) {\n"
-                "    /* %" PRIu64 " keys at a false-positive rate of %s */\n"
-                "    bb_options options = {.layout = %s, .k = %u, .size_bytes = %" PRIu64 "%s};\n"
-                "    bb_filter *filter;\n"
-                "    bb_status status = bb_create(&options, &filter);\n"
-                "    if (status != BB_OK) {\n"
-                "        fprintf(stderr, \"%%s\\n\", bb_status_message(status));\n"
-                "        return 1;\n"
-                "    }\n"
-                "    printf(\"%%zu bytes\\n\", bb_size_bytes(filter));\n"
-                "    bb_destroy(filter);\n"
-                "    return 0;\n"
-                "}\n",
-                a->need->count, format_percent(plan->fpr), constant, plan->k, plan->size_bytes,
-                w->op == OP_INSERT_NEW && w->threads > 1 ? ", .concurrent = true" : "");
-}
-
-void print_advice(const advice *a) {
-    const candidate *best = a->ranked.items, *classic = best_classic(a);
-    printf("%s\n\n%-10s %10s %8s %3s %10s %9s %9s %11s\n", reason(a), "layout", "memory",
-           "bits/key", "k", "rate", "ns a key", "cost, ns", "vs classic");
-    unsigned seen = 0;
-    for (const candidate *c = best; c < best + a->ranked.count; c++) {
-        if (c < best + MOST_ROWS || !(seen & 1U << c->plan.layout)) {
-            printf("%-10s %10s %8.1f %3u %10s %9.2f %9.2f %11s\n", bb_layout_name(c->plan.layout),
-                   format_bytes((double)c->plan.size_bytes),
-                   8 * (double)c->plan.size_bytes / (double)a->need->count, c->plan.k,
-                   format_percent(c->plan.fpr), c->probe_ns.value, c->cost,
-                   classic ? text("%.2fx", classic->cost / c->cost) : "-");
+/* Says which unstable times could change the choice, and returns whether there is one. */
+static bool doubt_unstable(const advice *a, evidence *e) {
+    double cheapest = candidate_at(a->ranked, a->standing.fastest)->cost.value;
+    const candidate *first = NULL;
+    size_t count = 0;
+    EACH_CANDIDATE(c, a->ranked) {
+        double at_best = c->cost.value - c->probe_ns.value * (1 - 1 / REACH_OF_A_DOUBT);
+        if (*c->unstable &&
+            (at_best <= cheapest || c < candidate_at(a->ranked, a->standing.tied))) {
+            first = count++ ? first : c;
         }
-        seen |= 1U << c->plan.layout;
     }
-    printf("\n%s\n", a->source);
-    if (a->need->workload.hit_rate < 1) {
-        printf("Break-even: this filter pays when a miss costs more than %s.\n",
-               format_time(break_even_ns(a->need, best)));
+    if (first) {
+        g_autoptr(GString) words = g_string_new("");
+        append_candidate(words, "The time of ", first);
+        g_string_append_printf(words, " is unstable: %s.", first->unstable);
+        if (count > 1) {
+            g_string_append_printf(words, " So %s %zu more that could win.",
+                                   count > 2 ? "are" : "is", count - 1);
+        }
+        add_doubt(e, "%s", words->str);
     }
-    if (!no_filter_wins(a->need, best)) {
-        printf("\n%s", program(a));
-    }
+    return first != NULL;
 }
 
-static json_t *real_or_null(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-json_t *plan_to_json(const bb_plan *plan, uint64_t count) {
-    return json_pack("{ss si sI sf sf}", "layout", bb_layout_name(plan->layout), "k", (int)plan->k,
-                     "size_bytes", (json_int_t)plan->size_bytes, "bits_per_key",
-                     8 * (double)plan->size_bytes / (double)count, "fpr", plan->fpr);
-}
-
-json_t *advice_to_json(const advice *a) {
-    const need *n = a->need;
-    const candidate *best = a->ranked.items, *classic = best_classic(a);
-    json_t *list = json_array();
-    for (const candidate *c = best; c < best + a->ranked.count; c++) {
-        json_t *item = plan_to_json(&c->plan, n->count);
-        json_object_update_new(
-            item, json_pack("{so sf sf sf sf sf so}", "fpr_measured", real_or_null(c->measured_fpr),
-                            "ns_per_key", c->probe_ns.value, "ns_low", c->probe_ns.low, "ns_high",
-                            c->probe_ns.high, "build_ns", build_ns(n, c), "cost_ns", c->cost,
-                            "vs_classic", real_or_null(classic ? classic->cost / c->cost : NAN)));
-        json_array_append_new(list, item);
+advice advise(const need *n, evidence *e) {
+    advice a = {n, e, new_candidates(), .alternatives = new_candidates(),
+                .on_alternatives = g_ptr_array_new_with_free_func(g_free)};
+    if (nothing_to_reject(n)) {
+        a.reason = g_strdup("Use no filter: every probe is a hit, so it would reject nothing.");
+        return a;
     }
-    bool none = no_filter_wins(n, best);
-    return json_pack("{ss ss so sI si so so ss? so}", "recommendation",
-                     none ? "none" : bb_layout_name(best->plan.layout), "reason", reason(a),
-                     "source", json_text(a->source), "count", (json_int_t)n->count, "tied",
-                     (int)a->tied, "break_even_ns", real_or_null(break_even_ns(n, best)),
-                     "no_filter_cost_ns", real_or_null(isnan(n->miss_ns) ? NAN : wasted_ns(n, 1)),
-                     "code", none ? NULL : program(a), "candidates", list);
-}
-
-void print_json(json_t *object) {
-    json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    putchar('\n');
-    json_decref(object);
-}
-
-/* Rounded up, so that the printed value can be typed back in. */
-static double generously(double value, double unit_size) {
-    double step = unit_size * pow(10, floor(log10(value / unit_size)) - 2);
-    return ceil(value / step) * step;
-}
-
-void explain_impossible(const need *n) {
-    /* classic has the lowest rate in any memory, so it marks the edge of what is possible. */
-    bb_plan for_rate, in_memory;
-    bb_options least = {.capacity = n->count, .fpr = n->fpr, .layout = BB_LAYOUT_CLASSIC};
-    double most = fmax(8, (double)n->count * BB_MAX_BITS_PER_KEY / 8);
-    const char *nearest = NULL;
-    if (best_within(n->count, BB_LAYOUT_CLASSIC, n->memory > 0 ? fmin(n->memory, most) : most,
-                    &in_memory) &&
-        in_memory.fpr < 0.99) {
-        nearest = text("--fpr %s", format_percent(generously(in_memory.fpr, 1)));
+    bool any_competes = false;
+    EACH_CANDIDATE(c, e->timed) {
+        any_competes |= competes(n, &c->at) && within_ceilings(n, c);
     }
-    if (bb_plan_filter(&least, &for_rate) == BB_OK) {
-        double size = (double)for_rate.size_bytes;
-        const char *memory = text(
-            "--memory '%s'", format_bytes(generously(size, pow(1024, floor(log2(size) / 10)))));
-        nearest = nearest ? text("%s, or %s", memory, nearest) : memory;
+    g_autoptr(GArray) others = new_candidates();
+    EACH_CANDIDATE(c, e->timed) {
+        if (!within_ceilings(n, c)) {
+            note("left out: %s, which was measured at %s and a rate of %s", c->at.subject,
+                 as_bytes(c->bytes).text, as_percent(c->fpr).text);
+        } else if (any_competes ? competes(n, &c->at) : can_serve(n, &c->at)) {
+            g_array_append_vals(a.ranked, c, 1);
+        } else if (can_be_named(n, &c->at)) {
+            g_array_append_vals(others, c, 1);
+        }
     }
-    complain("no filter holds %s keys%s%s; %s", format_count((double)n->count),
-             n->fpr > 0 ? text(" at a rate of %s", format_percent(n->fpr)) : "",
-             n->memory > 0 ? text(" in %s", format_bytes(n->memory)) : "",
-             nearest ? text("the nearest possible is %s", nearest)
-                     : "one is limited to 1 TiB, so split the keys among several");
+    if (a.ranked->len == 0) {
+        return a;
+    }
+    a.standing = rank_candidates(n, a.ranked);
+    a.choice = no_filter_wins(n, candidate_at(a.ranked, 0)) ? NULL : candidate_at(a.ranked, 0);
+    a.call = doubt_unstable(&a, e)             ? CALL_IN_DOUBT
+             : a.choice && a.standing.tied > 1 ? CALL_TOO_CLOSE
+                                               : CALL_CLEAR;
+    a.reason = give_reason(&a);
+    if (a.choice) {
+        name_alternatives(&a, others);
+    }
+    return a;
+}
+
+void advice_free(advice *a) {
+    g_array_unref(a->ranked);
+    g_array_unref(a->alternatives);
+    g_ptr_array_unref(a->on_alternatives);
+    g_free(a->reason);
 }

@@ -1,28 +1,30 @@
-/* What pick tells the user. */
+/* What pick concludes from the evidence, in words. */
 #ifndef TOOLS_ADVICE_H
 #define TOOLS_ADVICE_H
 
-#include "ranking/candidates.h"
+#include "cost.h"
+#include "evidence.h"
 
-#include <jansson.h>
+typedef enum { CALL_CLEAR, CALL_TOO_CLOSE, CALL_IN_DOUBT } call;
 
 typedef struct {
     const need *need;
-    candidates ranked;
-    size_t tied;
-    const char *source;
+    const evidence *evidence;
+    GArray *ranked; /* those that could be recommended; empty if none meets the need */
+    standing standing;
+    const candidate *choice; /* NULL if it is better to use no filter */
+    call call;
+    char *reason;
+    GArray *alternatives;       /* peers and rivals that are worth a word */
+    GPtrArray *on_alternatives; /* a sentence on each */
 } advice;
 
-void print_advice(const advice *a);
-json_t *advice_to_json(const advice *a);
+/* Adds to the evidence's doubts. */
+advice advise(const need *n, evidence *e);
+void advice_free(advice *a);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(advice, advice_free)
 
-/* The fields that every list of candidates has. */
-json_t *plan_to_json(const bb_plan *plan, uint64_t count);
-
-/* Prints and frees a subcommand's --json output. */
-void print_json(json_t *object);
-
-/* Says why no filter meets the need, and names the nearest requests that can be met. */
-void explain_impossible(const need *n);
+/* The cheapest of the ranked `classic` filters, or NULL. */
+const candidate *best_classic(const advice *a);
 
 #endif

@@ -1,216 +1,342 @@
-/* Measures candidates on this machine: a quick survey of empty filters narrows them down, and the
- * few that remain are filled and timed side by side. */
-#include "cli/progress.h"
+/* Chooses which candidates are worth timing in full, since there may be hundreds.
+ *
+ * Every subject and k is first timed in a filter that fits the caches. Then a few heats time the
+ * most promising at their real size, which shows what size adds, and so sharpens the forecasts for
+ * the rest. The best forecasts go to the final, and only its times are reported. */
+#include "cost.h"
+#include "curve.h"
 #include "evidence.h"
-#include "measure/measure.h"
-#include "plan/sweep.h"
-#include "ranking/curve.h"
-#include "subjects/subject.h"
+#include "measure/estimate.h"
+#include "trial.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-enum { BEST_OVERALL = 7, SURVEY_MEMBERS = 4096, FEWEST_ROUNDS = 7, MOST_ROUNDS = 35 };
-#define TIMING_SECONDS 2.0
+enum { KEYS_IN_CACHE = 1 << 14, KEYS_FOR_A_RATE = 1 << 17, MOST_HEATS = 4, BEST_OVERALL = 6 };
 
-/* Beyond these, a scaled-down filter is measured. It is still far larger than any cache. */
-#define MOST_SECONDS 50.0
-#define SURVEY_LARGEST_BYTES (512.0 * MIB)
+/* A forecast may be this far out. */
+#define FORECAST_SLACK 1.15
 
-/* No probe is slower, or faster, so false positives that cost this much decide, or do not. */
+/* No probe of one filter takes this long. So a candidate whose false positives waste this much more
+ * than another's cannot win, however fast it is. */
 #define SLOWEST_PROBE_NS 300.0
-#define NEGLIGIBLE_NS 0.002
 
-static void add_record(results *plan, const session *s, point p, const bb_plan *filter,
-                       uint64_t count, double scale) {
-    p.subject = p.layout = bb_layout_name(filter->layout);
-    p.backend = s->backend;
-    p.k = filter->k;
-    p.capacity = larger(1, (uint64_t)((double)count * scale));
-    p.size_bytes = larger(8, (uint64_t)((double)filter->size_bytes * scale));
-    p.bits_per_key = 8 * (double)filter->size_bytes / (double)count;
-    p.strategy = p.op != OP_LOOKUP && p.threads > 1 ? STRATEGY_SHARED : STRATEGY_NONE;
-    results_add(plan, &(record){.at = p});
+/* What is known of a candidate. Times include the share of the build. */
+typedef struct {
+    double cached_ns; /* of its subject and k, in a small filter */
+    double real_ns;   /* NaN unless it ran in a heat */
+    double forecast;  /* of its cost */
+    bool chosen;
+} prospect;
+
+typedef struct {
+    session *session;
+    const need *need;
+    GArray *list;
+    prospect *prospects;
+    bool any_competes;
+} survey;
+
+static const point *point_of(const survey *v, size_t i) {
+    return &candidate_at(v->list, i)->at;
 }
 
-/* Keeps the candidates whose false positives neither rule them out nor are long past mattering. */
-static void drop_hopeless(const need *n, candidates *list) {
-    double least = INFINITY;
-    for (size_t i = 0; i < list->count; i++) {
-        least = fmin(least, wasted_ns(n, list->items[i].plan.fpr));
-    }
-    size_t kept = 0;
-    candidates all = {allocate(list->count, sizeof(candidate)), list->count};
-    for (size_t i = 0; i < all.count; i++) {
-        bb_plan plan = list->items[i].plan;
-        bool needed = wasted_ns(n, plan.fpr) <= least + SLOWEST_PROBE_NS;
-        for (size_t j = 0; j < all.count; j++) {
-            const bb_plan *other = &list->items[j].plan;
-            needed &=
-                !(other->layout == plan.layout && other->k <= plan.k &&
-                  other->size_bytes < plan.size_bytes && wasted_ns(n, other->fpr) <= NEGLIGIBLE_NS);
-        }
-        if (needed) {
-            all.items[kept++] = list->items[i];
-        }
-    }
-    free(list->items);
-    *list = (candidates){all.items, kept};
+static double own_ns(const need *n, const candidate *c) {
+    return c->probe_ns.value + build_ns(n, c->insert_ns);
 }
 
-/* One record for each layout and k among the candidates whose sizes lie in [size, next). */
-static void plan_survey_step(results *plan, const session *s, const need *n, candidates list,
-                             double size, double next) {
-    point probe = n->workload;
-    probe.op = OP_LOOKUP;
-    probe.hit_rate = 0;
-    probe.load = fmin(1, SURVEY_MEMBERS / (double)n->count);
-    size_t first = plan->count;
-    for (size_t i = 0; i < list.count; i++) {
-        bb_plan filter = list.items[i].plan;
-        bool wanted = (double)filter.size_bytes >= size &&
-                      ((double)filter.size_bytes < next || size >= SURVEY_LARGEST_BYTES);
-        for (size_t j = first; j < plan->count; j++) {
-            wanted &= plan->records[j].at.k != filter.k ||
-                      find_layout(plan->records[j].at.layout) != filter.layout;
-        }
-        if (wanted) {
-            filter.size_bytes = (uint64_t)fmin(size, SURVEY_LARGEST_BYTES);
-            add_record(plan, s, probe, &filter, n->count, 1);
+/* Each of ours and each plug-in has a lane of its own. Peers and rivals have one a family. */
+static bool same_lane(const point *a, const point *b) {
+    bool by_family = a->kind == KIND_PEER || a->kind == KIND_RIVAL;
+    return strcmp(by_family ? a->family : a->layout, by_family ? b->family : b->layout) == 0;
+}
+
+static bool in_the_running(const survey *v, size_t i) {
+    return v->any_competes ? competes(v->need, point_of(v, i)) : can_serve(v->need, point_of(v, i));
+}
+
+static void keep_if(GArray *list, const bool *wanted) {
+    guint kept = 0;
+    for (size_t i = 0; i < list->len; i++) {
+        if (wanted[i]) {
+            *candidate_at(list, kept++) = *candidate_at(list, i);
         }
     }
+    g_array_set_size(list, kept);
 }
 
-/* An empty classic filter answers from its first bit; a full one needs more of them. */
-static double bits_tested(const need *n, const bb_plan *plan) {
-    double fill = pow(plan->fpr, 1.0 / plan->k), hit_rate = n->workload.hit_rate;
-    bool stops_early = plan->layout == BB_LAYOUT_CLASSIC && n->workload.access == ACCESS_BATCH;
-    return stops_early ? hit_rate * plan->k + (1 - hit_rate) * fmin(plan->k, 1 / (1 - fill)) : 1;
-}
-
-static bool survey(session *s, const need *n, candidates *list) {
-    s->effort = (effort){.repetitions = 3, .iterations = 8, .probe_budget = SURVEY_MEMBERS};
-    double size = INFINITY, largest = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        size = fmin(size, (double)list->items[i].plan.size_bytes);
-        largest = fmax(largest, (double)list->items[i].plan.size_bytes);
-    }
-    results run = {0};
-    bool ok = true;
-    for (bool last = false; ok && !last;) {
-        last = size * M_SQRT2 > largest || size >= SURVEY_LARGEST_BYTES;
-        size_t first = run.count;
-        plan_survey_step(&run, s, n, *list, size, size * M_SQRT2);
-        /* Filters beyond the caches do not disturb each other, and singly they need less memory. */
-        size_t together = size > 2 * (double)last_cache_bytes(&s->cpus) ? 1 : run.count - first;
-        for (; ok && first < run.count; first += together) {
-            ok = check_resources(s, run.records + first, together) &&
-                 measure_group(s, run.records + first, together, (progress_sink){0});
+/* A subject that promises no rate has its rates counted, in smaller filters. */
+static bool learn_rates(session *s, const need *n, GArray *list) {
+    uint64_t probes = (uint64_t)fmin(fmax(1 << 21, 400 / highest_rate(n)), 1 << 26);
+    trial t = {{.repetitions = 1, .iterations = 1, .probe_budget = probes},
+               KEYS_FOR_A_RATE,
+               INFINITY,
+               "counting rates"};
+    g_autofree bool *wanted = g_new(bool, list->len);
+    for (size_t i = 0; i < list->len; i++) {
+        candidate *c = candidate_at(list, i);
+        bool unknown = isnan(c->fpr);
+        if (unknown && !run_trial(s, n, t, c, 1, NULL)) {
+            return false;
         }
-        size *= M_SQRT2;
-    }
-    slice curves = ok ? slice_like(&run, &run.records[0].at, CURVE_AXES, NULL) : (slice){0};
-    time_from_curves(curves, list);
-    for (size_t i = 0; i < list->count; i++) {
-        candidate *c = &list->items[i];
-        c->insert_ns = c->probe_ns.value * (c->plan.layout == BB_LAYOUT_CLASSIC ? c->plan.k : 1);
-        c->probe_ns.value *= bits_tested(n, &c->plan);
-        c->probe_ns.low = c->probe_ns.high = c->probe_ns.value;
-    }
-    slice_free(&curves);
-    results_free(&run);
-    return ok;
-}
-
-/* The best few, and the best of every layout so that the table shows what each would cost. */
-static void keep_finalists(const need *n, candidates *list) {
-    rank_candidates(n, *list);
-    unsigned seen = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        unsigned layout = 1U << list->items[i].plan.layout;
-        if (i < BEST_OVERALL || !(seen & layout)) {
-            list->items[kept++] = list->items[i];
+        wanted[i] = within_ceilings(n, c);
+        /* Its sizes fall, and with no miss cost only the least that meets the rate is of use. */
+        if (unknown && wanted[i] && isnan(n->miss_ns) && i > 0 && same_lane(&c[-1].at, &c->at)) {
+            wanted[i - 1] = false;
         }
-        seen |= layout;
     }
-    list->count = kept;
+    keep_if(list, wanted);
+    return true;
 }
 
-static void plan_final(results *plan, const session *s, const need *n, candidates list,
-                       double scale) {
-    plan->count = 0;
-    for (size_t i = 0; i < list.count; i++) {
-        add_record(plan, s, n->workload, &list.items[i].plan, n->count, scale);
+static void drop_hopeless(survey *v) {
+    double least = INFINITY, slowest = SLOWEST_PROBE_NS * (double)v->need->workload.fan_out;
+    for (size_t i = 0; i < v->list->len; i++) {
+        least = in_the_running(v, i)
+                    ? fmin(least, wasted_ns(v->need, candidate_at(v->list, i)->fpr))
+                    : least;
     }
-    for (size_t i = 0; n->probes > 0 && i < list.count; i++) {
-        add_record(plan, s, build_workload(n), &list.items[i].plan, n->count, scale);
-    }
-}
-
-/* Returns the share of the real size that is measured, and says in *limit why not all. */
-static double fit_final(results *plan, session *s, const need *n, candidates list, double seconds,
-                        const char **limit) {
-    double scale = s->file ? fmin(1, (double)s->file->usable / (double)n->count) : 1;
-    *limit = "what the key file holds beside its absent keys";
-    memory_limit memory = available_memory("");
-    for (;;) {
-        plan_final(plan, s, n, list, scale);
-        group_cost cost = estimate_group(s, plan->records, plan->count);
-        bool too_large = cost.bytes > memory.bytes / 4 * 3;
-        if ((!too_large && cost.seconds <= seconds) || (double)n->count * scale < 1e6) {
-            return scale;
+    slowest += build_ns(v->need, SLOWEST_PROBE_NS);
+    g_autofree bool *wanted = g_new(bool, v->list->len);
+    for (size_t i = 0; i < v->list->len; i++) {
+        /* The most accurate of each lane stays, so that the table shows what it would cost. */
+        const candidate *c = candidate_at(v->list, i);
+        bool outdone = false;
+        EACH_CANDIDATE(other, v->list) {
+            outdone = outdone || (other->fpr < c->fpr && same_lane(&c->at, &other->at));
         }
-        *limit = too_large ? memory.name : "the time allowed";
-        scale *= 0.8;
+        wanted[i] = !outdone || wasted_ns(v->need, c->fpr) <= least + slowest;
     }
+    keep_if(v->list, wanted);
 }
 
-static const char *run_final(session *s, const need *n, bool exhaustive, candidates list) {
-    /* Close rivals are told apart best by many short turns. Single calls need longer ones to wear
-     * off the warm-up, and show how much of the filter really stays in cache. */
-    s->effort = (effort){.repetitions = FEWEST_ROUNDS,
-                         .min_seconds = n->workload.access == ACCESS_BATCH ? 0.004 : 0.04,
-                         .probe_budget = 1 << 22};
-    results plan = {0};
-    const char *limit;
-    double scale = fit_final(&plan, s, n, list, exhaustive ? INFINITY : MOST_SECONDS, &limit);
-    group_cost cost = estimate_group(s, plan.records, plan.count);
-    double rounds = FEWEST_ROUNDS * TIMING_SECONDS / (cost.seconds - cost.fill_seconds);
-    s->effort.repetitions =
-        exhaustive ? MOST_ROUNDS : (unsigned)clamp((uint64_t)rounds, FEWEST_ROUNDS, MOST_ROUNDS);
-    cost = estimate_group(s, plan.records, plan.count);
-    progress bar = progress_start(cost.seconds);
-    progress_step(&bar, cost.seconds, text("%zu candidates", list.count));
-    bool ok = check_resources(s, plan.records, 1) &&
-              measure_group(s, plan.records, plan.count, (progress_sink){progress_report, &bar});
-    show_status("");
-    for (size_t i = 0; ok && i < list.count; i++) {
-        const record *r = &plan.records[i];
-        double threads = (double)r->at.threads;
-        list.items[i].probe_ns =
-            (interval){threads * r->ns_per_key.value, threads * r->ns_per_key.low,
-                       threads * r->ns_per_key.high};
-        list.items[i].insert_ns = n->probes > 0 ? plan.records[list.count + i].ns_per_key.value : 0;
-        list.items[i].measured_fpr = r->fpr_is_upper_bound ? NAN : r->fpr.value;
-    }
-    results_free(&plan);
-    const char *where = text("on %s with the %s backend", s->cpus.cpu_model, s->backend);
-    return !ok          ? NULL
-           : scale == 1 ? text("Measured at the real size %s.", where)
-                        : text("Extrapolated from filters of %s keys at the same bits a key, "
-                               "limited by %s, %s.",
-                               format_count((double)n->count * scale), limit, where);
-}
-
-const char *measure_candidates(session *s, const need *n, bool exhaustive, candidates *list) {
-    if (!isnan(n->miss_ns) && !exhaustive) {
-        drop_hopeless(n, list);
-        show_status("surveying sizes");
-        if (!survey(s, n, list)) {
-            return NULL;
+static bool time_in_cache(const survey *v) {
+    g_autoptr(GArray) kernels = new_candidates();
+    g_autofree size_t *kernel_of = g_new(size_t, v->list->len);
+    for (size_t i = 0; i < v->list->len; i++) {
+        size_t j = 0;
+        while (j < kernels->len && !same_kernel(&candidate_at(kernels, j)->at, point_of(v, i))) {
+            j++;
         }
-        keep_finalists(n, list);
+        if (j == kernels->len) {
+            g_array_append_vals(kernels, candidate_at(v->list, i), 1);
+        }
+        kernel_of[i] = j;
     }
-    return run_final(s, n, exhaustive, *list);
+    trial t = {{.repetitions = 3, .min_seconds = 5e-4, .probe_budget = 1 << 12},
+               KEYS_IN_CACHE,
+               INFINITY,
+               "timing each k"};
+    if (!run_trial(v->session, v->need, t, candidate_at(kernels, 0), kernels->len, NULL)) {
+        return false;
+    }
+    for (size_t i = 0; i < v->list->len; i++) {
+        v->prospects[i] = (prospect){
+            .cached_ns = own_ns(v->need, candidate_at(kernels, kernel_of[i])), .real_ns = NAN};
+    }
+    return true;
+}
+
+/* How unlike two candidates of one lane are. */
+static double distance(const candidate *a, const candidate *b) {
+    return fabs(log(a->bytes / b->bytes)) +
+           fabs(log((double)(a->at.k + 1) / (double)(b->at.k + 1)));
+}
+
+/* What size adds to the candidate's time in cache, from the nearest in its lane that ran on either
+ * side of it. With none, it is nothing, so that the lane gets its chance. */
+static double size_penalty(const survey *v, const candidate *c) {
+    double bytes[2] = {c->bytes * fmin(1, KEYS_IN_CACHE / (double)v->need->count), NAN};
+    double penalty[2] = {0, NAN}, nearest[2] = {INFINITY, INFINITY};
+    for (size_t j = 0; j < v->list->len; j++) {
+        const candidate *ran = candidate_at(v->list, j);
+        size_t side = ran->bytes > c->bytes;
+        if (!isnan(v->prospects[j].real_ns) && same_lane(&c->at, &ran->at) &&
+            distance(c, ran) < nearest[side]) {
+            nearest[side] = distance(c, ran);
+            bytes[side] = ran->bytes;
+            penalty[side] = v->prospects[j].real_ns - v->prospects[j].cached_ns;
+        }
+    }
+    if (isnan(penalty[1])) {
+        return penalty[0];
+    }
+    double share = share_of_rise(v->session->cpus.cache_bytes, bytes[0], c->bytes, bytes[1]);
+    return penalty[0] + share * (penalty[1] - penalty[0]);
+}
+
+static void forecast_all(const survey *v) {
+    for (size_t i = 0; i < v->list->len; i++) {
+        const candidate *c = candidate_at(v->list, i);
+        prospect *p = &v->prospects[i];
+        p->forecast = wasted_ns(v->need, c->fpr) +
+                      (isnan(p->real_ns) ? p->cached_ns + size_penalty(v, c) : p->real_ns);
+        p->chosen = false;
+    }
+}
+
+/* Whether a beats b. Forecasts that differ by next to nothing go to the smaller filter. */
+static bool looks_better(const survey *v, size_t a, size_t b) {
+    const double share_for_a_doubling = 0.005;
+    double doublings = log2(candidate_at(v->list, a)->bytes / candidate_at(v->list, b)->bytes);
+    return v->prospects[a].forecast * (1 + share_for_a_doubling * doublings) <
+           v->prospects[b].forecast;
+}
+
+static bool leads_its_lane(const survey *v, size_t i) {
+    size_t leader = SIZE_MAX;
+    for (size_t j = 0; j < v->list->len; j++) {
+        if (same_lane(point_of(v, i), point_of(v, j)) &&
+            (leader == SIZE_MAX || looks_better(v, j, leader))) {
+            leader = j;
+        }
+    }
+    return leader == i;
+}
+
+/* The best forecast in the running that is not chosen yet, or SIZE_MAX. */
+static size_t next_best(const survey *v) {
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < v->list->len; i++) {
+        if (in_the_running(v, i) && !v->prospects[i].chosen &&
+            (best == SIZE_MAX || looks_better(v, i, best))) {
+            best = i;
+        }
+    }
+    return best;
+}
+
+static GArray *copy_chosen(const survey *v) {
+    GArray *chosen = new_candidates();
+    for (size_t i = 0; i < v->list->len; i++) {
+        g_array_append_vals(chosen, candidate_at(v->list, i), v->prospects[i].chosen);
+    }
+    return chosen;
+}
+
+static bool run_heats(const survey *v) {
+    trial t = {{.repetitions = 3, .min_seconds = 0.002, .probe_budget = 1 << 12},
+               0,
+               2,
+               "narrowing the candidates"};
+    double cheapest_seen = INFINITY;
+    for (int heat = 0; heat < MOST_HEATS; heat++) {
+        forecast_all(v);
+        for (size_t i = 0; i < v->list->len; i++) {
+            prospect *p = &v->prospects[i];
+            p->chosen = isnan(p->real_ns) && p->forecast < FORECAST_SLACK * cheapest_seen &&
+                        in_the_running(v, i) && leads_its_lane(v, i);
+        }
+        g_autoptr(GArray) runners = copy_chosen(v);
+        if (runners->len == 0) {
+            break;
+        }
+        if (!run_trial(v->session, v->need, t, candidate_at(runners, 0), runners->len, NULL)) {
+            return false;
+        }
+        for (size_t i = 0, next = 0; i < v->list->len; i++) {
+            if (v->prospects[i].chosen) {
+                v->prospects[i].real_ns = own_ns(v->need, candidate_at(runners, next++));
+                cheapest_seen =
+                    fmin(cheapest_seen, v->prospects[i].real_ns +
+                                            wasted_ns(v->need, candidate_at(v->list, i)->fpr));
+            }
+        }
+    }
+    return true;
+}
+
+/* Whether no other in its lane does the favourite's job in less memory, while it does so itself. */
+static bool is_thriftiest(const survey *v, const candidate *c, const candidate *favourite) {
+    bool thriftiest = saves_memory(v->need, c, favourite);
+    EACH_CANDIDATE(other, v->list) {
+        thriftiest = thriftiest && !(same_lane(&c->at, &other->at) && other->bytes < c->bytes &&
+                                     saves_memory(v->need, other, favourite));
+    }
+    return thriftiest;
+}
+
+/* The best few, the best of each lane, and the peers and rivals that may be worth naming. */
+static GArray *choose_finalists(const survey *v) {
+    forecast_all(v);
+    size_t best = next_best(v);
+    const candidate *favourite = candidate_at(v->list, best);
+    double to_beat = FORECAST_SLACK * v->prospects[best].forecast;
+    for (int place = 0; place < BEST_OVERALL && next_best(v) != SIZE_MAX; place++) {
+        v->prospects[next_best(v)].chosen = true;
+    }
+    for (size_t i = 0; i < v->list->len; i++) {
+        const candidate *c = candidate_at(v->list, i);
+        bool listed = in_the_running(v, i) || c->at.kind == KIND_PLUGIN;
+        if (listed || can_be_named(v->need, &c->at)) {
+            v->prospects[i].chosen |=
+                ((listed || v->prospects[i].forecast < to_beat) && leads_its_lane(v, i)) ||
+                (c->at.kind == KIND_RIVAL && is_thriftiest(v, c, favourite));
+        }
+    }
+    return copy_chosen(v);
+}
+
+static effort final_effort(const session *s, const need *n, const GArray *list, bool exhaustive) {
+    /* Close rivals are told apart best by many short turns. But the warm-up flatters single calls
+     * on a filter that only just fits the last cache, until they have run for a while. */
+    double bytes = candidate_at(list, 0)->bytes;
+    bool flattered = n->workload.access != ACCESS_BATCH &&
+                     bytes > (double)cache_size(&s->cpus, 2) &&
+                     bytes < 2 * (double)last_cache_bytes(&s->cpus);
+    return (effort){.repetitions = 9,
+                    .min_seconds = flattered ? 0.025 : 0.004,
+                    .probe_budget = 1 << 21,
+                    .extra_seconds = exhaustive ? 30 : 1.5};
+}
+
+static bool run_final(session *s, const need *n, bool exhaustive, size_t listed, evidence *e) {
+    const double most_seconds = 30;
+    trial t = {final_effort(s, n, e->timed, exhaustive), 0, exhaustive ? INFINITY : most_seconds,
+               "timing the finalists"};
+    trial_scale scale;
+    if (!run_trial(s, n, t, candidate_at(e->timed, 0), e->timed->len, &scale)) {
+        return false;
+    }
+    if (scale.limit) {
+        g_string_printf(
+            e->source,
+            "Extrapolated from filters of %s keys at the same bits a key, limited by %s,",
+            as_count((double)scale.keys).text, scale.limit);
+    } else {
+        g_string_assign(e->source, "Measured at the real size");
+    }
+    g_string_append_printf(e->source,
+                           " on %s with the %s backend; %u of %zu candidates were timed in full.",
+                           s->cpus.cpu_model, n->workload.backend, e->timed->len, listed);
+    if (scale.into_cache && scale.limit) {
+        add_doubt(e, "The filters that were timed fit the caches better than the real ones will, "
+                     "so expect longer times.");
+    }
+    return true;
+}
+
+bool measure_candidates(session *s, const need *n, bool exhaustive, evidence *e) {
+    s->without_control = true;
+    size_t listed = e->timed->len;
+    if (!check_placement(s, &n->workload) || !learn_rates(s, n, e->timed)) {
+        return false;
+    }
+    survey v = {s, n, e->timed, NULL, false};
+    EACH_CANDIDATE(c, v.list) {
+        v.any_competes |= competes(n, &c->at);
+    }
+    if (!any_serves(n, v.list)) {
+        return true;
+    }
+    drop_hopeless(&v);
+    if (!exhaustive) {
+        g_autofree prospect *prospects = v.prospects = g_new0(prospect, v.list->len);
+        if (!time_in_cache(&v) || !run_heats(&v)) {
+            return false;
+        }
+        e->timed = choose_finalists(&v);
+        g_array_unref(v.list);
+    }
+    return run_final(s, n, exhaustive, listed, e);
 }

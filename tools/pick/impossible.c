@@ -1,0 +1,81 @@
+#include "impossible.h"
+
+#include <math.h>
+
+/* The least memory in which some layout meets the rate; infinite if none does. */
+static double least_memory(const need *n, double fpr) {
+    double least = INFINITY;
+    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+        bb_options options = {
+            .capacity = larger(1, n->count / n->workload.filters), .fpr = fpr, .layout = layout};
+        bb_plan plan;
+        if (bb_plan_filter(&options, &plan) == BB_OK) {
+            least = fmin(least, (double)plan.size_bytes * (double)n->workload.filters);
+        }
+    }
+    return least;
+}
+
+static bool meets_rate(const need *n, double fpr) {
+    double memory = least_memory(n, fpr);
+    return isfinite(memory) && (n->memory == 0 || memory <= n->memory);
+}
+
+/* Advice is rounded for printing, so it is raised until what the user would type back is enough. */
+static phrase at_least(double value, phrase (*format)(double), unit kind) {
+    for (double raised = value, typed = 0;; raised *= 1.001) {
+        phrase shown = format(raised);
+        if (!parse_quantity("fpr", shown.text, kind, 0, INFINITY, &typed) || typed >= value) {
+            return shown;
+        }
+    }
+}
+
+/* The library is asked, since hash widths and size limits bound the rate as well as memory does. */
+static bool find_lowest_rate(const need *n, phrase *rate) {
+    double refused = highest_rate(n), met = HIGHEST_USEFUL_RATE;
+    if (refused >= met || !meets_rate(n, met)) {
+        return false;
+    }
+    while (met > 1.0001 * refused) {
+        double middle = sqrt(met) * sqrt(refused);
+        *(meets_rate(n, middle) ? &met : &refused) = middle;
+    }
+    *rate = at_least(met, as_percent, UNIT_RATE);
+    return true;
+}
+
+void explain_impossible(const need *n) {
+    bool deletes = n->updates == UPDATES_DELETES;
+    g_autoptr(GString) words = g_string_new("");
+    g_string_printf(words, "no filter %sholds %s keys",
+                    deletes ? "that deletes keys, and can do this work, " : "",
+                    as_count((double)n->count).text);
+    if (n->memory > 0) {
+        g_string_append_printf(words, " in %s", as_bytes(n->memory).text);
+    }
+    g_string_append_printf(words, " at a rate of %s%s", as_percent(highest_rate(n)).text,
+                           n->fpr > 0 ? "" : " or less");
+    if (deletes) {
+        complain(
+            "%s; blockbloom's layouts cannot delete, and the cuckoo filters have three fixed sizes",
+            words->str);
+        return;
+    }
+    double memory = least_memory(n, highest_rate(n));
+    phrase rate;
+    bool has_rate = find_lowest_rate(n, &rate);
+    if (isfinite(memory)) {
+        g_string_append_printf(words, "; the nearest possible is --memory '%s'",
+                               at_least(memory, as_bytes, UNIT_BYTES).text);
+    }
+    if (has_rate) {
+        g_string_append_printf(words, "%s --fpr %s",
+                               isfinite(memory) ? ", or" : "; the nearest possible is", rate.text);
+    } else if (!isfinite(memory)) {
+        g_string_append(words, isfinite(least_memory(n, HIGHEST_USEFUL_RATE))
+                                   ? "; raise both --fpr and --memory"
+                                   : "; one is limited to 1 TiB, so split the keys among several");
+    }
+    complain("%s", words->str);
+}
