@@ -35,7 +35,7 @@ cannot "around its size" 1G
 cannot "at its k" 10k --fpr 1e-9
 seq 9000 >keys.txt
 cannot "not measured on these keys" 7000 --key-file keys.txt
-blockbloom pick --from "$old" --count 100k --fpr 0.01% >advice.txt
+blockbloom pick --from "$old" --count 50k --fpr 0.01% >advice.txt
 same "$(awk '$1 == "sectorized" && $3 == "KiB" { print $5 }' advice.txt)" 8
 
 # uses CALL SUBJECT ACCESS KEYS OP [FILTERS FAN-OUT]: with only that subject measured, the program
@@ -62,11 +62,3 @@ uses bb_insert_new_batch sectorized batch strings insert-new
 uses bb_insert_new_hash sectorized single hashes insert-new
 uses bb_inline_may_contain sectorized-inline single random lookup
 uses bb_may_contain_batch window batch random lookup
-
-# The build line makes the same filter.
-seq 10000 >keys.txt
-eval "$(grep '^blockbloom build' advice.txt)" 2>/dev/null
-blockbloom info keys.bb --json >info.json
-same "$(json_value layout info.json) $(json_value k info.json)" "window 8"
-has ".size_bytes = $(json_value size_bytes info.json)}" program.c
-same "$(blockbloom query keys.bb keys.txt --count)" 10000

@@ -26,7 +26,7 @@ candidate candidate_of(const record *planned) {
     return c;
 }
 
-bool is_ours(const point *p) {
+bool is_shipped(const point *p) {
     return p->kind == KIND_LAYOUT || p->kind == KIND_INLINE;
 }
 
@@ -36,7 +36,7 @@ bool can_serve(const need *n, const point *p) {
 }
 
 bool competes(const need *n, const point *p) {
-    return can_serve(n, p) && (is_ours(p) || p->kind == KIND_PLUGIN);
+    return can_serve(n, p) && (is_shipped(p) || p->kind == KIND_PLUGIN);
 }
 
 bool can_be_named(const need *n, const point *p) {
@@ -99,7 +99,8 @@ static bool plan_at(const lister *l, uint64_t size, unsigned k, record *r) {
 static void add(const lister *l, const record *planned) {
     candidate c = candidate_of(planned);
     /* Inline calls take one key, and must not need help that the user's code would lack. */
-    bool misplaced = c.at.kind == KIND_INLINE && (c.at.access == ACCESS_BATCH || c.at.access == ACCESS_EACH || *c.at.supplied);
+    bool misplaced = c.at.kind == KIND_INLINE &&
+                     (c.at.access == ACCESS_BATCH || c.at.access == ACCESS_EACH || *c.at.supplied);
     bool wanted = !misplaced && within_ceilings(l->need, &c);
     for (size_t i = l->first; wanted && i < l->list->len; i++) {
         wanted =
@@ -129,7 +130,8 @@ static void add_at_size(const lister *l, double bytes, bool every_k) {
         return;
     }
     add(l, &best);
-    for (unsigned k = 1; every_k && is_ours(&best.at) && k <= larger(best.at.k, FAVOURED_K); k++) {
+    for (unsigned k = 1; every_k && is_shipped(&best.at) && k <= larger(best.at.k, FAVOURED_K);
+         k++) {
         if (plan_at(l, size, k, &other)) {
             add(l, &other);
         }

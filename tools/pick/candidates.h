@@ -38,7 +38,7 @@ GArray *new_candidates(void);
 candidate candidate_of(const record *planned);
 
 /* Whether it is one of the library's layouts, through its calls or inline. */
-bool is_ours(const point *p);
+bool is_shipped(const point *p);
 
 /* Whether it can follow the set as that changes. */
 bool can_serve(const need *n, const point *p);

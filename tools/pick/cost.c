@@ -8,7 +8,10 @@ static double probes_to_reject(const need *n) {
 }
 
 double wasted_ns(const need *n, double fpr) {
-    return isnan(n->miss_ns) ? 0 : probes_to_reject(n) * fpr * n->miss_ns;
+    double filters = (double)n->workload.fan_out;
+    return isnan(n->miss_ns)
+               ? 0
+               : filters * cost_of_false_positives(n->hit_rate / filters, fpr, n->miss_ns);
 }
 
 double build_ns(const need *n, double insert_ns) {
@@ -37,7 +40,7 @@ void take_rate(const record *measured, candidate *c) {
 }
 
 /* `samples` receives the cost in each round. */
-static contender contender_of(const need *n, const candidate *c, double *samples) {
+static contender as_contender(const need *n, const candidate *c, double *samples) {
     double wasted = wasted_ns(n, c->fpr), fixed = wasted + build_ns(n, c->insert_ns);
     for (size_t i = 0; i < c->rounds; i++) {
         samples[i] = c->round_ns[i] + wasted;
@@ -49,12 +52,13 @@ static contender contender_of(const need *n, const candidate *c, double *samples
                        .rounds = c->rounds,
                        .group = c->group,
                        .bytes = c->bytes,
-                       .fpr = isnan(n->miss_ns) ? c->fpr : 0}; /* a rate that is in the cost breaks no tie */
+                       .fpr = isnan(n->miss_ns) ? c->fpr
+                                                : 0}; /* a rate that is in the cost breaks no tie */
 }
 
 interval candidate_ratio(const need *n, const candidate *a, const candidate *b) {
     double samples[2][MAX_SAMPLES];
-    contender x = contender_of(n, a, samples[0]), y = contender_of(n, b, samples[1]);
+    contender x = as_contender(n, a, samples[0]), y = as_contender(n, b, samples[1]);
     return cost_ratio(&x, &y);
 }
 
@@ -63,7 +67,7 @@ standing rank_candidates(const need *n, GArray *list) {
     g_autofree contender *order = g_new(contender, list->len);
     g_autofree double *samples = g_new(double, (size_t)list->len *MAX_SAMPLES);
     for (size_t i = 0; i < list->len; i++) {
-        order[i] = contender_of(n, candidate_at(before, i), samples + i * MAX_SAMPLES);
+        order[i] = as_contender(n, candidate_at(before, i), samples + i * MAX_SAMPLES);
     }
     standing result = rank_contenders(order, list->len);
     for (size_t i = 0; i < list->len; i++) {

@@ -1,10 +1,9 @@
 /* Reads candidates' times off a results file. Only the size is ever interpolated: a record of
  * another workload, backend or k never stands in. */
-#include "base/random.h"
 #include "cost.h"
 #include "curve.h"
 #include "evidence.h"
-#include "records/slice.h"
+#include "ranking/study.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,7 +15,6 @@ typedef struct {
     const results *run;
     const need *need;
     const char *backend;
-    bool backend_asked;
     uint64_t caches[CURVE_CACHES];
 } source;
 
@@ -35,15 +33,14 @@ static size_t differences(const point *p, const point *wanted) {
     return count;
 }
 
-static bool has_backend(const source *from, const point *p) {
-    bool has_no_choice = strcmp(p->backend, "plain") == 0 || strcmp(p->backend, "system") == 0;
-    return strcmp(p->backend, from->backend) == 0 || has_no_choice ||
-           (!from->backend_asked && p->kind != KIND_LAYOUT);
+static bool has_backend(const source *from, const record *r) {
+    const char *set = instruction_set(from->run, r);
+    return !set || strcmp(set, from->backend) == 0;
 }
 
 static bool measures(const source *from, const record *r, const point *wanted) {
     return r->at.k == wanted->k && strcmp(r->at.layout, wanted->layout) == 0 &&
-           (is_ours(wanted) ? has_backend(from, &r->at) : same_kernel(&r->at, wanted)) &&
+           (is_shipped(wanted) ? has_backend(from, r) : same_kernel(&r->at, wanted)) &&
            differences(&r->at, wanted) == 0;
 }
 
@@ -111,11 +108,6 @@ static record interpolate(const source *from, bracket b, double bytes) {
     return r;
 }
 
-/* Records of one workload share a group when they share a size and a number of keys. */
-static uint64_t group_of(const record *r) {
-    return scramble(r->at.size_bytes, r->at.capacity);
-}
-
 static bool read_times(const source *from, candidate *c) {
     const need *n = from->need;
     bracket probes = find_bracket(from, &c->at);
@@ -128,7 +120,9 @@ static bool read_times(const source *from, candidate *c) {
     record build = builds.below ? interpolate(from, builds, c->bytes) : probe;
     take_times(n, &probe, builds.below ? &build : NULL, c);
     /* Rounds pair up only between candidates that were read off the same groups. */
-    c->group = 3 * group_of(probes.below) + group_of(probes.above);
+    const unsigned group_axes = VARY(AXIS_OP) - 1;
+    c->group =
+        3 * axes_key(&probes.below->at, group_axes) + axes_key(&probes.above->at, group_axes);
     return !isnan(build_ns(n, c->insert_ns));
 }
 
@@ -139,7 +133,7 @@ static void add_others(const source *from, GArray *list) {
         const record *r = &from->run->records[i];
         bool other =
             r->at.kind == KIND_PEER || r->at.kind == KIND_RIVAL || r->at.kind == KIND_PLUGIN;
-        if (!other || !has_backend(from, &r->at) || differences(&r->at, &n->workload) > 0) {
+        if (!other || !has_backend(from, r) || differences(&r->at, &n->workload) > 0) {
             continue;
         }
         candidate c = candidate_of(r);
@@ -176,7 +170,7 @@ static bool explain_gap(const source *from, const candidate *sought) {
     const point *nearest = NULL;
     for (size_t i = 0; i < from->run->count; i++) {
         const point *p = &from->run->records[i].at;
-        if (is_ours(p) && has_backend(from, p) &&
+        if (is_shipped(p) && has_backend(from, &from->run->records[i]) &&
             (!nearest || differences(p, &n->workload) < differences(nearest, &n->workload))) {
             nearest = p;
         }
@@ -254,7 +248,7 @@ static bool read_candidates(const source *from, evidence *e) {
         if (within_ceilings(from->need, c) && read_times(from, c)) {
             g_array_append_vals(e->timed, c, 1);
         }
-        smallest = is_ours(&c->at) && (!smallest || c->bytes < smallest->bytes) ? c : smallest;
+        smallest = is_shipped(&c->at) && (!smallest || c->bytes < smallest->bytes) ? c : smallest;
     }
     g_autoptr(GString) missing = g_string_new("");
     bool answered = false;
@@ -263,7 +257,7 @@ static bool read_candidates(const source *from, evidence *e) {
         for (size_t timed = 0; timed < 2; timed++) {
             const GArray *list = timed ? e->timed : listed;
             EACH_CANDIDATE(c, list) {
-                has_row[timed] |= is_ours(&c->at) && find_layout(c->at.family) == layout;
+                has_row[timed] |= is_shipped(&c->at) && find_layout(c->at.family) == layout;
             }
         }
         if (has_row[0] && !has_row[1]) {
@@ -297,8 +291,7 @@ bool look_up_candidates(const char *path, const need *n, const char *backend, co
     if (!results_read_measured(path, &run)) {
         return false;
     }
-    source from = {
-        &run, n, backend ? backend : context_text(&run, "backend"), backend != NULL, {0}};
+    source from = {&run, n, backend ? backend : context_text(&run, "backend"), {0}};
     for (int level = 1; level <= CURVE_CACHES; level++) {
         from.caches[level - 1] = context_cache(&run, level);
     }

@@ -1,6 +1,7 @@
 #include "output.h"
 #include "program.h"
 #include "records/results.h"
+#include "report/table.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,41 +16,49 @@ static bool is_first_of_its_subject(const advice *a, const candidate *c) {
     return first == c;
 }
 
-static void print_table(const advice *a) {
-    const candidate *classic = best_classic(a);
-    int width = 10;
-    EACH_CANDIDATE(c, a->ranked) {
-        width = MAX(width, (int)strlen(c->at.subject));
+static void add_row(table *t, const advice *a, size_t i, const candidate *classic) {
+    const candidate *c = candidate_at(a->ranked, i);
+    double bits = 8 * c->bytes / (double)a->need->count;
+    bool tied = a->standing.tied > 1 && i < a->standing.tied;
+    table_row(t);
+    table_words(t, "%s", c->at.subject);
+    table_number(t, c->bytes, "%s", as_bytes(c->bytes).text);
+    table_number(t, bits, "%.1f", bits);
+    table_number(t, (double)c->at.k, "%s", c->at.k ? as_number((double)c->at.k).text : "-");
+    table_number(t, c->fpr, "%s", as_percent(c->fpr).text);
+    table_number(t, c->probe_ns.value, "%.2f", c->probe_ns.value);
+    table_number(t, c->cost.value, "%.2f", c->cost.value);
+    if (classic) {
+        double gain = classic->cost.value / c->cost.value;
+        table_number(t, gain, "%.2fx", gain);
     }
-    printf("\n%-*s %10s %8s %3s %10s %9s %9s %11s\n", width, "layout", "memory", "bits/key", "k",
-           "rate", "ns a key", "cost, ns", "vs classic");
-    for (size_t i = 0; i < a->ranked->len; i++) {
-        const candidate *c = candidate_at(a->ranked, i);
-        bool tied = a->standing.tied > 1 && i < a->standing.tied;
-        if (i >= MOST_ROWS && i != a->standing.fastest && c != classic &&
-            !is_first_of_its_subject(a, c)) {
-            continue;
-        }
-        printf("%-*s %10s %8.1f %3u %10s %9.2f %9.2f ", width, c->at.subject,
-               as_bytes(c->bytes).text, 8 * c->bytes / (double)a->need->count, (unsigned)c->at.k,
-               as_percent(c->fpr).text, c->probe_ns.value, c->cost.value);
-        if (classic) {
-            printf("%10.2fx", classic->cost.value / c->cost.value);
-        } else {
-            printf("%11s", "-");
-        }
-        printf("%s%s\n", tied ? "  tied" : "", *c->unstable ? "  unstable" : "");
-    }
+    table_words(t, "%s%s%s", tied ? "tied" : "", tied && *c->unstable ? ", " : "",
+                *c->unstable ? "unstable" : "");
 }
 
-static void print_sentences(const char *before, const GPtrArray *sentences) {
+static void print_ranking(const advice *a) {
+    const candidate *classic = best_classic(a);
+    g_autoptr(table) t = new_table("Finalists");
+    table_headings(t, "layout", "memory", "bits/key", "k", "rate", "ns a key", "cost, ns", NULL);
+    table_headings(t, classic ? "vs classic" : "", classic ? "" : NULL, NULL);
+    for (size_t i = 0; i < a->ranked->len; i++) {
+        const candidate *c = candidate_at(a->ranked, i);
+        if (i < MOST_ROWS || i == a->standing.fastest || c == classic ||
+            is_first_of_its_subject(a, c)) {
+            add_row(t, a, i, classic);
+        }
+    }
+    print_table(t);
+}
+
+static void print_each(const char *before, const GPtrArray *sentences) {
     for (size_t i = 0; i < sentences->len; i++) {
         printf("%s%s\n", before, (const char *)g_ptr_array_index(sentences, i));
     }
 }
 
 static bool has_program(const advice *a) {
-    return a->choice && is_ours(&a->choice->at);
+    return a->choice && is_shipped(&a->choice->at);
 }
 
 void print_advice(const advice *a, const char *key_options) {
@@ -58,15 +67,15 @@ void print_advice(const advice *a, const char *key_options) {
         return;
     }
     const candidate *best = candidate_at(a->ranked, 0);
-    print_table(a);
-    print_sentences("\n", a->on_alternatives);
+    print_ranking(a);
+    print_each("\n", a->on_alternatives);
     printf("\n%s\n", a->evidence->source->str);
     EACH_CANDIDATE(c, a->ranked) {
         if (c->at.kind == KIND_PLUGIN && *c->at.supplied && is_first_of_its_subject(a, c)) {
             printf("For %s, the harness supplied %s.\n", c->at.subject, c->at.supplied);
         }
     }
-    print_sentences("Doubt: ", a->evidence->doubts);
+    print_each("Doubt: ", a->evidence->doubts);
     printf("Break-even: this filter pays when a miss costs more than %s.\n",
            as_time(break_even_ns(a->need, best)).text);
     if (has_program(a)) {
@@ -91,7 +100,7 @@ json_t *shape_to_json(const char *layout, unsigned k, double bytes, double fpr, 
 
 /* An inline subject is its layout, used through other calls. */
 static const char *layout_name(const candidate *c) {
-    return is_ours(&c->at) ? c->at.family : c->at.layout;
+    return is_shipped(&c->at) ? c->at.family : c->at.layout;
 }
 
 static json_t *candidate_to_json(const advice *a, const candidate *c) {
@@ -101,7 +110,7 @@ static json_t *candidate_to_json(const advice *a, const candidate *c) {
     json_object_update_new(
         item,
         json_pack("{so sb so sf sf sf sf sf so so}", "subject", json_text(c->at.subject), "shipped",
-                  is_ours(&c->at), "fpr_measured", real_or_null(c->measured_fpr), "ns_per_key",
+                  is_shipped(&c->at), "fpr_measured", real_or_null(c->measured_fpr), "ns_per_key",
                   c->probe_ns.value, "ns_low", c->probe_ns.low, "ns_high", c->probe_ns.high,
                   "build_ns", build_ns(a->need, c->insert_ns), "cost_ns", c->cost.value,
                   "vs_classic", real_or_null(classic ? classic->cost.value / c->cost.value : NAN),

@@ -162,7 +162,7 @@ static bool run_heat(const session *s, heat *h, uint64_t keys, progress *bar) {
     collect_times(h, h->plan.records);
     for (size_t i = 0; i < h->count; i++) {
         take_rate(&h->plan.records[i], &h->list[i]);
-        if (!is_ours(&h->list[i].at) && keys == h->need->count) {
+        if (!is_shipped(&h->list[i].at) && keys == h->need->count) {
             h->list[i].bytes = (double)h->plan.records[i].real_bytes;
         }
     }
