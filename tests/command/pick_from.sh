@@ -36,7 +36,7 @@ cannot "at its k" 10k --fpr 1e-9
 seq 9000 >keys.txt
 cannot "not measured on these keys" 7000 --key-file keys.txt
 blockbloom pick --from "$old" --count 50k --fpr 0.01% >advice.txt
-same "$(awk '$1 == "sectorized" && $3 == "KiB" { print $5 }' advice.txt)" 8
+same "$(awk '$1 == "classic" { print $5 }' advice.txt | sort | paste -sd' ' -)" "6 8"
 
 # uses CALL SUBJECT ACCESS KEYS OP [FILTERS FAN-OUT]: with only that subject measured, the program
 # makes the filter that was recommended, and gets its answers through that call.
