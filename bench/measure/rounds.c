@@ -13,6 +13,9 @@ enum { MOST_ROUNDS = 35 };
 #define STABLE_WIDTH 0.2
 #define MOST_FLAWED_SHARE (1.0 / 3)
 
+/* Of the time of the rounds, and of that allowed for further ones, for samples taken again. */
+#define RETAKE_SHARE 0.5
+
 /* The samples of one point, or of the control. */
 typedef struct {
     sample samples[MAX_SAMPLES];
@@ -68,7 +71,7 @@ static bool add_sample(timetable *t, size_t i) {
 }
 
 /* Disturbances come in bursts, so a sample that had too few clean slices gets another chance after
- * each round, the latest first. This at most doubles the time. */
+ * each round, the latest first. */
 static bool retake_flawed(timetable *t, size_t rounds) {
     for (size_t round = rounds; round-- > 0;) {
         for (size_t i = 0; i <= t->count && t->retake_seconds > 0; i++) {
@@ -200,7 +203,7 @@ static bool run_round(timetable *t, size_t round, progress_sink progress, double
             return false;
         }
     }
-    t->retake_seconds += round ? now_seconds() - start : 0;
+    t->retake_seconds += round ? RETAKE_SHARE * (now_seconds() - start) : 0;
     return retake_flawed(t, round);
 }
 
@@ -208,6 +211,7 @@ static bool run_rounds(timetable *t, referee judge, progress_sink progress) {
     const effort *e = &t->session->effort;
     group_cost cost = estimate_group(t->session, t->records, t->count);
     double seconds_left = e->extra_seconds;
+    t->retake_seconds = RETAKE_SHARE * e->extra_seconds;
     for (size_t round = 0;; round++) {
         double start = now_seconds();
         if (!run_round(t, round, progress, cost.fill_seconds / cost.seconds)) {

@@ -41,7 +41,9 @@ uint64_t keys_written(const session *s, const point *p) {
         return members;
     }
     uint64_t unused = s->file ? s->file->count - members : UINT64_MAX;
-    return larger(1, smaller(smaller(members / 8, stream_length(s, p)), unused));
+    /* Enough to write over all the lines of the last cache several times. */
+    uint64_t enough = smaller(stream_length(s, p), 4 * last_cache_bytes(&s->cpus) / 64);
+    return larger(1, smaller(smaller(members / 8, enough), unused));
 }
 
 uint64_t scratch_filters(const point *p) {

@@ -101,7 +101,7 @@ static const sweep_block more_shapes[] = {
 
 static const preset presets[] = {
     {"smoke", {3, 0.001, 0, 1 << 18, 0}, 256 * MIB, {smoke}},
-    {"quick", {9, 0.010, 0, 1 << 25, 2}, 256 * MIB, {quick}},
+    {"quick", {9, 0.005, 0, 1 << 25, 1}, 256 * MIB, {quick}},
     {"full", {9, 0.010, 0, 1 << 26, 1}, 1024 * MIB, {workloads, peers, rivals, shapes}},
     {"peers", {9, 0.010, 0, 1 << 25, 2}, 1024 * MIB, {peers}},
     {"rivals", {9, 0.010, 0, 1 << 26, 2}, 256 * MIB, {rivals}},
