@@ -23,7 +23,7 @@ function(blockbloom_objects name)
 endfunction()
 
 file(GLOB core CONFIGURE_DEPENDS src/*.c src/kernel/*.c src/sizing/*.c src/storage/*.c)
-list(FILTER core EXCLUDE REGEX "/bulk\\.c$")
+list(FILTER core EXCLUDE REGEX "/(arrays|bulk)\\.c$")
 blockbloom_objects(blockbloom_core ${core})
 
 # A layout's file is compiled twice for each backend: for one key a call, and for batches.
@@ -31,7 +31,7 @@ file(GLOB layouts CONFIGURE_DEPENDS src/layouts/*.c)
 foreach(backend IN LISTS backends)
   blockbloom_objects(blockbloom_${backend}_key ${layouts})
   blockbloom_objects(blockbloom_${backend}_batch ${layouts})
-  blockbloom_objects(blockbloom_${backend}_bulk src/kernel/bulk.c)
+  blockbloom_objects(blockbloom_${backend}_bulk src/kernel/arrays.c src/kernel/bulk.c)
   foreach(part key batch bulk)
     target_compile_options(blockbloom_${backend}_${part} PRIVATE ${backend_flags_${backend}})
     target_compile_definitions(blockbloom_${backend}_${part} PRIVATE

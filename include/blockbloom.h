@@ -48,7 +48,8 @@ typedef enum bb_status {
     BB_ERROR_CORRUPT,
     BB_ERROR_VERSION,
     BB_ERROR_HASH,
-    BB_ERROR_UNSUPPORTED
+    BB_ERROR_UNSUPPORTED,
+    BB_ERROR_ALIGNMENT
 } bb_status;
 
 /* A static sentence that names the cause. Never NULL. */
@@ -63,8 +64,8 @@ typedef enum bb_layout {
     BB_LAYOUT_PARQUET = 4,    /* Parquet's split-block filter; k is 8 */
     BB_LAYOUT_REGISTER = 5,   /* k bits anywhere in one 64-bit word */
     /* One bit in each 32-bit word of 32 bytes that start at any byte; k is 8. Half the windows
-     * touch two lines, so it is for filters in cache. Windows overlap, so concurrent use and
-     * shards are BB_ERROR_UNSUPPORTED. */
+     * touch two lines, so it is for filters in cache. Windows overlap, so concurrent use,
+     * shards and folding are BB_ERROR_UNSUPPORTED. */
     BB_LAYOUT_WINDOW = 6
 } bb_layout;
 
@@ -79,12 +80,24 @@ typedef enum bb_hash_id {
 /* "classic", "blocked", ...; NULL for BB_LAYOUT_AUTO and past the last layout. */
 BB_API const char *bb_layout_name(bb_layout layout);
 
+/* "stirred", "parquet", ...; NULL for BB_HASH_DEFAULT and past the last hash. */
+BB_API const char *bb_hash_name(bb_hash_id hash);
+
 /* The backends that this CPU can run, fastest first; NULL past the last. */
 BB_API const char *bb_backend_name(unsigned index);
 
 /* ---- Sizing ---- */
 
-/* Give capacity and fpr, or size_bytes. Any other field left zero takes its default. */
+/* A label that files keep, to tell their reader in which form to look keys up. No insert or
+ * lookup checks it. Files store these numbers. */
+typedef enum bb_key_form {
+    BB_KEY_FORM_UNSTATED = 0,
+    BB_KEY_FORM_BYTES = 1,
+    BB_KEY_FORM_INTEGERS = 2
+} bb_key_form;
+
+/* Give capacity and fpr, or size_bytes. A rate alone, for no keys, gives the smallest filter.
+ * Any other field left zero takes its default. */
 typedef struct bb_options {
     uint64_t capacity;   /* distinct keys; with size_bytes, selects the best k for that density */
     double fpr;          /* the highest expected false-positive rate at capacity, in (0, 1) */
@@ -95,10 +108,12 @@ typedef struct bb_options {
     /* Inserts, lookups and merges are lock-free and may run from any thread, also beside
      * functions that only read. A lookup finds every key whose insert happened before it. */
     bool concurrent;
-    bool arrow_sizes;    /* a size that Arrow C++ reads: a power of two, up to 128 MiB */
+    bool arrow_sizes;    /* a power of two up to 128 MiB, as Arrow C++ reads; by default parquet */
     bool small_pages;    /* refuse the huge pages that filters of 2 MiB and more ask for */
     const char *backend; /* default: $BLOCKBLOOM_BACKEND, or else the fastest */
     bb_hash_id hash;
+    bb_key_form key_form;
+    bool foldable; /* up to a quarter larger, for a size that bb_shrink can fold in many ways */
 } bb_options;
 
 typedef struct bb_plan {
@@ -111,7 +126,8 @@ typedef struct bb_plan {
 /* What bb_create would build, without allocating. */
 BB_API bb_status bb_plan_filter(const bb_options *options, bb_plan *plan);
 
-/* The expected rate of such a filter holding `keys` distinct keys; NaN if none can exist. */
+/* The expected rate of such a filter holding `keys` distinct keys under the default hash; NaN if
+ * none can exist. */
 BB_API double bb_predict_fpr(bb_layout layout, unsigned k, uint64_t size_bytes, uint64_t keys);
 
 /* ---- Lifetime ---- */
@@ -121,19 +137,46 @@ typedef struct bb_filter bb_filter;
 /* This and every other function that makes a filter sets *out to NULL on failure. */
 BB_API bb_status bb_create(const bb_options *options, bb_filter **out);
 
-/* Copies a raw bit array, such as a Parquet bitset. The options must give the layout, and the k
- * and seed that wrote it; their sizing fields are ignored. */
+/* Copies a raw bit array, such as a Parquet bitset. Raw bits do not say what wrote them, and a
+ * guess would lose keys, so the options must give the layout, k, hash and seed, as bb_options_of
+ * does. Parquet needs only the layout, and window no k. The sizing fields are ignored. */
 BB_API bb_status bb_create_from_bits(const bb_options *options, const void *bits, size_t size,
                                      bb_filter **out);
 
 /* A writable copy with the same options. */
 BB_API bb_status bb_copy(const bb_filter *filter, bb_filter **out);
 
-/* Accepts NULL and views. */
+/* Accepts NULL, views and wrapped filters, and never frees the caller's memory. */
 BB_API void bb_destroy(const bb_filter *filter);
 
 /* Switches bb_options.concurrent, for example after bb_load. Needs the filter to itself. */
 BB_API bb_status bb_set_concurrent(bb_filter *filter, bool concurrent);
+
+/* ---- Filters in the caller's memory ----
+ * A wrap allocates nothing, clears nothing and takes constant time, so it can be done for every
+ * read. The filter lives in the handle and needs no bb_destroy. It is valid while the handle and
+ * the bits stay where they are. Any alignment works; 64 bytes is the fastest. Wraps read
+ * $BLOCKBLOOM_BACKEND only once. */
+
+/* Private contents. */
+typedef struct bb_handle {
+    uint64_t words[32];
+} bb_handle;
+
+/* Takes options as bb_create_from_bits does. To build a new filter, wrap zeroed memory of the size
+ * that bb_plan_filter gives. A concurrent filter needs its bits at a multiple of 8 bytes, and may
+ * then be shared between processes too, each with a wrap of its own. */
+BB_API bb_status bb_wrap(const bb_options *options, void *bits, size_t size, bb_handle *handle,
+                         bb_filter **out);
+
+/* Never writes to the bits. */
+BB_API bb_status bb_wrap_read_only(const bb_options *options, const void *bits, size_t size,
+                                   bb_handle *handle, const bb_filter **out);
+
+/* Read-only, over what bb_serialize wrote. The header is always checked. `check_bits` also reads
+ * every bit for their checksum; without it, damaged bits can lose keys, but are safe to probe. */
+BB_API bb_status bb_wrap_serialized(const void *buffer, size_t size, bool check_bits,
+                                    bb_handle *handle, const bb_filter **out);
 
 /* ---- One key a call ----
  * Look a key up in the form that inserted it. In parquet the integer 7 and its eight bytes are the
@@ -292,13 +335,28 @@ BB_API bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigned shard
 
 /* ---- Whole filters ---- */
 
-/* Adds the keys of `source`, which must have the same layout, k, size, hash and seed. */
+/* Adds the keys of `source`, which must have the same layout, k, size, hash and seed. If both
+ * state a key form, it must be the same too; the destination keeps its own. */
 BB_API bb_status bb_merge(bb_filter *destination, const bb_filter *source);
+
+/* Keeps the bits that are set in both, of filters that could merge. Every common key still passes.
+ * The rate is at most that of either filter, but above that of one built from the common keys; and
+ * a key of just one filter passes at the other's full rate. bb_estimate then gives the rate for
+ * keys of neither, and overcounts the keys. Needs the destination to itself. */
+BB_API bb_status bb_intersect(bb_filter *destination, const bb_filter *source);
+
+/* Folds the filter to the smallest size that it can reach with a rate of at most `fpr`, as
+ * bb_estimate would give it, and frees the rest. It can reach any divisor of its number of blocks
+ * (see bb_options.foldable), and then has the very bits of a filter built at that size. If no
+ * smaller size will do it stays as it is, with BB_ERROR_UNREACHABLE if it clearly holds too many
+ * keys for `fpr` already. A wrapped filter folds into the start of its memory. Needs the filter to
+ * itself. */
+BB_API bb_status bb_shrink(bb_filter *filter, double fpr);
 
 /* Needs the filter to itself, even a concurrent one. */
 BB_API bb_status bb_clear(bb_filter *filter);
 
-/* The bit array, valid until bb_destroy: bit i is bit i % 8 of byte i / 8. */
+/* The bit array, valid until bb_destroy or bb_shrink: bit i is bit i % 8 of byte i / 8. */
 BB_API const void *bb_data(const bb_filter *filter);
 BB_API size_t bb_size_bytes(const bb_filter *filter);
 
@@ -318,11 +376,25 @@ BB_API bb_stats bb_estimate(const bb_filter *filter);
  * Files and buffers hold the same checksummed format, which every backend and every later
  * release reads. A loaded filter is not concurrent until bb_set_concurrent. */
 
-/* Replaces the file atomically: after any failure or crash, the old one is whole. */
+/* Replaces a regular file atomically: after any failure or crash, the old one is whole. Follows
+ * links, keeps the mode and (as root) the owner, and refuses a read-only file. */
 BB_API bb_status bb_save(const bb_filter *filter, const char *path);
+
+/* The path may be a pipe, whose writer this waits for. Nothing may follow the filter. */
 BB_API bb_status bb_load(const char *path, bb_filter **out);
 
+/* Writes at the position of a blocking descriptor, and neither syncs nor closes it. As with write,
+ * a closed pipe raises SIGPIPE. A concurrent filter is copied first. */
+BB_API bb_status bb_write_fd(const bb_filter *filter, int descriptor);
+
+/* Reads one filter from a blocking descriptor, and no byte beyond it. Memory grows with the bytes
+ * that arrive, whatever size the header states. The stream's end is BB_ERROR_TRUNCATED. */
+BB_API bb_status bb_read_fd(int descriptor, bb_filter **out);
+
 BB_API size_t bb_serialized_size(const bb_filter *filter);
+
+/* A filter that is wrapped 64 bytes into the buffer is stored in place, by adding its header. Any
+ * other overlap is BB_ERROR_ARGUMENT. */
 BB_API bb_status bb_serialize(const bb_filter *filter, void *buffer, size_t size);
 
 /* The buffer may be longer than the filter in it. */

@@ -4,59 +4,62 @@
 
 #include <stdlib.h>
 
-bb_status bb_assemble(const bb_options *options, const void *borrowed_bits, bb_filter **out) {
-    *out = NULL;
-    bb_status status = bb_check_shape(options->layout, options->k, options->size_bytes);
-    if (status != BB_OK) {
-        return status;
+bb_status bb_describe(const bb_options *options, const bb_backend *backend, bool read_only,
+                      bb_filter *filter) {
+    bb_status status = bb_check_options(options);
+    if (status != BB_OK || !backend) {
+        return status != BB_OK ? status : BB_ERROR_BACKEND;
     }
-    const bb_layout_spec *spec = bb_layout_spec_of(options->layout);
-    const bb_hash_spec *hash = bb_hash_of(spec, options->hash);
-    if (!hash) {
-        return BB_ERROR_HASH;
-    }
-    if (!hash->takes_seed && options->seed) {
-        return BB_ERROR_SEED;
-    }
-    if (options->concurrent && bb_blocks_overlap(spec)) {
-        return BB_ERROR_UNSUPPORTED;
-    }
-    const bb_backend *backend = bb_find_backend(options->backend);
-    if (!backend) {
-        return BB_ERROR_BACKEND;
-    }
-    bb_filter *filter = malloc(sizeof *filter);
-    if (!filter) {
-        return BB_ERROR_MEMORY;
-    }
-    *filter = (bb_filter){
-        .bits = borrowed_bits ? (uint8_t *)borrowed_bits
-                              : bb_allocate_bits(options->size_bytes, options->small_pages),
-        .size = options->size_bytes,
-        .hash = hash,
-        .k = options->k,
-        .layout = options->layout,
-        .seed = options->seed,
-        .spec = spec,
-        .backend = backend,
-        .concurrent = options->concurrent,
-        .small_pages = options->small_pages,
-        .read_only = borrowed_bits != NULL,
-    };
-    if (!filter->bits) {
-        free(filter);
-        return BB_ERROR_MEMORY;
-    }
+    /* Field by field: clearing the whole first would double the time of bb_wrap. */
+    filter->bits = NULL;
+    filter->size = options->size_bytes;
+    filter->layout = options->layout;
+    filter->spec = bb_layout_spec_of(options->layout);
+    filter->hash = bb_hash_of(filter->spec, options->hash);
+    filter->k = options->k;
+    filter->seed = options->seed;
+    filter->key_form = options->key_form;
+    filter->backend = backend;
+    filter->concurrent = options->concurrent;
+    filter->small_pages = options->small_pages;
+    filter->read_only = read_only;
+    filter->owns_bits = filter->on_heap = false;
     bb_choose_kernels(filter);
-    *out = filter;
     return BB_OK;
 }
 
+static void release_bits(const bb_filter *filter) {
+    if (filter->owns_bits) {
+        bb_free_bits(filter->bits, filter->size);
+    }
+}
+
+bb_status bb_move_to_heap(const bb_filter *filter, bb_filter **out) {
+    *out = aligned_alloc(BB_LINE_BYTES, bb_round_up(sizeof *filter, BB_LINE_BYTES));
+    if (!*out) {
+        release_bits(filter);
+        return BB_ERROR_MEMORY;
+    }
+    **out = *filter;
+    (*out)->on_heap = true;
+    return BB_OK;
+}
+
+bb_status bb_assemble(const bb_options *options, bb_filter **out) {
+    bb_filter filter;
+    bb_status status = bb_describe(options, bb_find_backend(options->backend), false, &filter);
+    if (status != BB_OK) {
+        return status;
+    }
+    filter.bits = bb_allocate_bits(filter.size, filter.small_pages);
+    filter.owns_bits = true;
+    return filter.bits ? bb_move_to_heap(&filter, out) : BB_ERROR_MEMORY;
+}
+
 bb_status bb_create(const bb_options *options, bb_filter **out) {
-    if (!out) {
+    if (!bb_clear_out(out)) {
         return BB_ERROR_ARGUMENT;
     }
-    *out = NULL;
     bb_plan plan;
     bb_status status = bb_plan_filter(options, &plan);
     if (status != BB_OK) {
@@ -66,46 +69,28 @@ bb_status bb_create(const bb_options *options, bb_filter **out) {
     exact.layout = plan.layout;
     exact.k = plan.k;
     exact.size_bytes = plan.size_bytes;
-    return bb_assemble(&exact, NULL, out);
-}
-
-bb_status bb_create_from_bits(const bb_options *options, const void *bits, size_t size,
-                              bb_filter **out) {
-    if (out) {
-        *out = NULL;
-    }
-    if (!out || !options || !bits) {
-        return BB_ERROR_ARGUMENT;
-    }
-    bb_options exact = *options;
-    exact.size_bytes = size;
-    /* A guessed k would give false negatives, so only a layout with one k has a default. */
-    if (exact.k == 0 && exact.layout == BB_LAYOUT_PARQUET) {
-        exact.k = 8;
-    }
-    if (!exact.hash && exact.layout && exact.layout != BB_LAYOUT_PARQUET) {
-        return BB_ERROR_HASH;
-    }
-    bb_status status = bb_assemble(&exact, NULL, out);
-    if (status == BB_OK) {
-        memcpy((*out)->bits, bits, size);
-    }
-    return status;
+    return bb_assemble(&exact, out);
 }
 
 void bb_destroy(const bb_filter *filter) {
-    if (filter && !filter->read_only) {
-        bb_free_bits(filter->bits, filter->size);
+    if (filter && filter->on_heap) {
+        release_bits(filter);
+        free((void *)filter);
     }
-    free((void *)filter);
 }
 
 bb_status bb_set_concurrent(bb_filter *filter, bool concurrent) {
+    if (!filter) {
+        return BB_ERROR_ARGUMENT;
+    }
     if (filter->read_only) {
         return BB_ERROR_READ_ONLY;
     }
     if (concurrent && bb_blocks_overlap(filter->spec)) {
         return BB_ERROR_UNSUPPORTED;
+    }
+    if (concurrent && !bb_suits_atomics(filter->bits)) {
+        return BB_ERROR_ALIGNMENT;
     }
     filter->concurrent = concurrent;
     bb_choose_kernels(filter);
@@ -126,6 +111,7 @@ bb_options bb_options_of(const bb_filter *filter) {
                         .k = filter->k,
                         .seed = filter->seed,
                         .hash = filter->hash->id,
+                        .key_form = filter->key_form,
                         .concurrent = filter->concurrent,
                         .small_pages = filter->small_pages,
                         .backend = filter->backend->name};

@@ -14,7 +14,7 @@ struct bb_filter {
     unsigned k;
     bool direct; /* integers go to the batch kernels as they are */
     bool concurrent, small_pages;
-    bool read_only;                       /* a view, whose bits belong to the caller */
+    bool read_only;
     bb_key_functions of_hash, of_integer; /* by value: a call is then a single jump */
 
     const bb_key_kernels *one_key;
@@ -23,20 +23,42 @@ struct bb_filter {
     bb_layout layout;
     const bb_layout_spec *spec;
     const bb_backend *backend;
+    bb_key_form key_form;
+    bool owns_bits, on_heap; /* what bb_destroy frees */
 };
 
 /* Sets span, salt, direct and the kernels from the other fields. */
 void bb_choose_kernels(bb_filter *filter);
 
-/* Makes a filter of exactly the options' layout, k and size: a view of `borrowed_bits`, or with
- * NULL, an empty filter. */
-bb_status bb_assemble(const bb_options *options, const void *borrowed_bits, bb_filter **out);
+/* Sets up a filter of exactly the options' layout, k and size, as yet without bits. Writes nothing
+ * on failure, which a NULL backend is too. */
+bb_status bb_describe(const bb_options *options, const bb_backend *backend, bool read_only,
+                      bb_filter *filter);
+
+/* On failure, frees the bits that the filter owns. */
+bb_status bb_move_to_heap(const bb_filter *filter, bb_filter **out);
+
+/* Both of those, with an empty bit array between them. */
+bb_status bb_assemble(const bb_options *options, bb_filter **out);
+
+/* How a function that makes a filter begins. False if it has nowhere to put one. */
+static inline bool bb_clear_out(bb_filter **out) {
+    if (out) {
+        *out = NULL;
+    }
+    return out;
+}
+
+static inline bool bb_suits_atomics(const void *bits) {
+    return (uintptr_t)bits % sizeof(uint64_t) == 0;
+}
 
 /* Whole blocks, and small enough to stay in cache between two uses. */
 enum { BB_PIECE_BYTES = 16384 };
 
 typedef struct {
     const bb_filter *filter;
+    size_t fold; /* so many blocks are read as one; above 1, nobody may be inserting */
     size_t offset, size;
     const uint8_t *bits;
     uint64_t snapshot[BB_PIECE_BYTES / 8];

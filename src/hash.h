@@ -11,6 +11,7 @@ typedef enum { BB_BYTES_XXH3, BB_BYTES_XXH64 } bb_byte_hash;
 
 typedef struct bb_hash_spec {
     bb_hash_id id;
+    const char *name;
     bb_hash_id serves; /* the layouts whose default is this one */
     bb_byte_hash bytes;
     bool takes_seed;
@@ -18,7 +19,9 @@ typedef struct bb_hash_spec {
     bool trusts_hashes;
     unsigned address_bits; /* the top bits of an address that choose the block */
     unsigned inner_bits;   /* the bits of a mixed key that choose bits inside it */
+    bool mix_collides;     /* two integers can have one mixed key */
     uint64_t most_blocks;
+    uint64_t most_new_bytes; /* what sizing keeps to; older filters may be larger */
     /* A pass before the kernels, for a hash that is not compiled into them; else NULL. */
     void (*mix)(const uint64_t *keys, size_t count, uint64_t salt, uint64_t *mixed);
 } bb_hash_spec;

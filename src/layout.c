@@ -20,17 +20,27 @@ const bb_hash_spec *bb_hash_of(const bb_layout_spec *spec, bb_hash_id id) {
     return hash && hash->serves == spec->hash ? hash : NULL;
 }
 
-bb_status bb_check_shape(bb_layout layout, unsigned k, uint64_t size_bytes) {
-    const bb_layout_spec *spec = bb_layout_spec_of(layout);
+bb_status bb_check_options(const bb_options *options) {
+    const bb_layout_spec *spec = bb_layout_spec_of(options->layout);
     if (!spec) {
         return BB_ERROR_LAYOUT;
     }
-    if (k == 0 || k > BB_MAX_K || spec->geometry(k).sectors == 0) {
+    if (options->k == 0 || options->k > BB_MAX_K || spec->geometry(options->k).sectors == 0) {
         return BB_ERROR_K;
     }
-    if (size_bytes > BB_MAX_SIZE_BYTES ||
-        size_bytes / spec->block_bytes > bb_hash_spec_of(spec->hash)->most_blocks) {
+    const bb_hash_spec *hash = bb_hash_of(spec, options->hash);
+    if (!hash || (!hash->takes_seed && options->seed)) {
+        return hash ? BB_ERROR_SEED : BB_ERROR_HASH;
+    }
+    if ((unsigned)options->key_form > BB_KEY_FORM_INTEGERS) {
+        return BB_ERROR_ARGUMENT;
+    }
+    if ((options->concurrent || options->foldable) && bb_blocks_overlap(spec)) {
+        return BB_ERROR_UNSUPPORTED;
+    }
+    uint64_t size = options->size_bytes;
+    if (size > BB_MAX_SIZE_BYTES || size >> __builtin_ctz(spec->block_bytes) > hash->most_blocks) {
         return BB_ERROR_TOO_LARGE;
     }
-    return size_bytes == 0 || size_bytes % spec->block_bytes ? BB_ERROR_BUFFER : BB_OK;
+    return size == 0 || size & (spec->block_bytes - 1) ? BB_ERROR_BUFFER : BB_OK;
 }

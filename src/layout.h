@@ -27,7 +27,7 @@ static inline bb_geometry bb_one_sector(unsigned k) {
 }
 
 typedef struct {
-    unsigned block_bytes; /* a size is a multiple of this */
+    unsigned block_bytes; /* a power of two; a size is a multiple of it */
     unsigned stride;      /* a block starts at a multiple of this */
     bb_geometry (*geometry)(unsigned k);
     const struct bb_model *model;
@@ -48,7 +48,11 @@ BB_LAYOUTS(BB_DECLARE_SPEC, _)
 /* NULL if there is no such layout. */
 const bb_layout_spec *bb_layout_spec_of(bb_layout layout);
 
-/* Whether a filter of this shape can exist, and if not, why. */
-bb_status bb_check_shape(bb_layout layout, unsigned k, uint64_t size_bytes);
+/* Whether a filter of exactly this layout, k and size can have these options, and if not, why. */
+bb_status bb_check_options(const bb_options *options);
+
+static inline uint64_t bb_round_up(uint64_t value, uint64_t unit) {
+    return (value + unit - 1) / unit * unit;
+}
 
 #endif

@@ -5,20 +5,20 @@ static const char *const messages[] = {
     [BB_ERROR_ARGUMENT] = "an argument is NULL or out of range",
     [BB_ERROR_NO_SIZE] = "give a capacity and a false-positive rate, or a size",
     [BB_ERROR_RATE] = "the false-positive rate must be above 0 and below 1",
-    [BB_ERROR_LAYOUT] = "no such layout",
+    [BB_ERROR_LAYOUT] = "no such layout, or raw bits were given without theirs",
     [BB_ERROR_K] =
         "the layout does not take this k (sectorized: 4, 8 or 16; parquet and window: 8; "
         "others: 1 to 64)",
     [BB_ERROR_SEED] = "the parquet layout takes no seed",
-    [BB_ERROR_TOO_LARGE] = "the filter would exceed the size limit of 1 TiB (parquet: 64 GiB)",
+    [BB_ERROR_TOO_LARGE] = "the filter would exceed the size limit of 1 TiB (parquet: under 2 GiB)",
     [BB_ERROR_UNREACHABLE] = "the rate cannot be reached: the layout, the size or the hash width "
                              "sets a higher floor",
     [BB_ERROR_ARROW_SIZE] = "the filter would exceed the 128 MiB that Arrow reads",
     [BB_ERROR_BACKEND] = "the backend (BLOCKBLOOM_BACKEND or the option) is unknown or not "
                          "supported by this CPU",
     [BB_ERROR_MEMORY] = "out of memory",
-    [BB_ERROR_MISMATCH] = "the filters differ in layout, k, size, hash or seed",
-    [BB_ERROR_READ_ONLY] = "the filter is a read-only view",
+    [BB_ERROR_MISMATCH] = "the filters differ in layout, k, size, hash, seed or key form",
+    [BB_ERROR_READ_ONLY] = "the filter is read-only",
     [BB_ERROR_NOT_INLINE] =
         "inline calls need a sectorized or window filter that is not concurrent",
     [BB_ERROR_BUFFER] = "the buffer is too small or is not a whole number of blocks",
@@ -26,10 +26,12 @@ static const char *const messages[] = {
     [BB_ERROR_NOT_A_FILTER] = "the data is not a blockbloom filter",
     [BB_ERROR_TRUNCATED] = "the filter is truncated: the data ends before its stated size",
     [BB_ERROR_CORRUPT] = "the filter is corrupt: a checksum or a header field is wrong",
-    [BB_ERROR_VERSION] = "the filter has a newer format version than this library reads",
+    [BB_ERROR_VERSION] =
+        "the filter is too new: its format, layout or hash is from a later release",
     [BB_ERROR_HASH] = "the layout does not take this hash, or raw bits were given without theirs",
-    [BB_ERROR_UNSUPPORTED] = "the layout does not suit this operation (window: shards and "
-                             "concurrent use)",
+    [BB_ERROR_UNSUPPORTED] = "the layout does not suit this operation (window: shards, folding "
+                             "and concurrent use)",
+    [BB_ERROR_ALIGNMENT] = "concurrent use needs bits that start at a multiple of 8 bytes",
 };
 
 const char *bb_status_message(bb_status status) {

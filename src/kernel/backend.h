@@ -58,16 +58,31 @@ typedef struct {
      * `packed` can be read for two words beyond those. */
     void (*deposit)(uint64_t *chosen, size_t words, const uint64_t *packed);
     void (*widen)(const uint32_t *values, size_t count, uint64_t *words);
-    void (*merge)(uint8_t *to, const uint8_t *from, size_t size);
-    /* The number of set bits in each 32-bit word. */
-    void (*count_ones)(const uint8_t *bits, size_t words, uint8_t *ones);
-    void (*checksum)(void *xxh3_state, const uint8_t *bits, size_t size);
 } bb_bulk;
+
+typedef struct {
+    uint64_t ones;
+    double rates;
+} bb_tally;
+
+/* Work on bit arrays, of whole blocks. */
+typedef struct {
+    void (*merge)(uint8_t *to, const uint8_t *from, size_t size);
+    void (*intersect)(uint8_t *to, const uint8_t *from, size_t size);
+    /* Each block of `to`, which has `size` bytes and may be `from`, unites `factor` neighbours. */
+    void (*fold)(uint8_t *to, const uint8_t *from, size_t size, size_t factor, size_t block_bytes);
+    uint64_t (*count_ones)(const uint8_t *bits, size_t size);
+    /* Also sums, over the blocks, the product of their sectors' sector_rate[set bits]. */
+    bb_tally (*sum_rates)(const uint8_t *bits, size_t size, const double *sector_rate,
+                          size_t sectors, size_t sector_bytes);
+    void (*checksum)(void *xxh3_state, const uint8_t *bits, size_t size);
+} bb_arrays;
 
 typedef struct {
     const char *name;
     bool (*runs_here)(void);
     const bb_bulk *bulk;
+    const bb_arrays *arrays;
     const bb_layout_kernels *by_layout;
 } bb_backend;
 

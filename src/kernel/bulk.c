@@ -1,7 +1,6 @@
 /* Loops over whole arrays. Compiled once for each backend, whose flags vectorise them. */
 #include "backend.h"
 #include "simd/simd.h"
-#include "xxh.h"
 
 #define DEFINE_KEEP(name, type, keep_64)                                                    \
     static size_t name(const type *values, type first, const uint8_t *bitmap, size_t count, \
@@ -36,23 +35,4 @@ static void widen(const uint32_t *restrict values, size_t count, uint64_t *restr
     }
 }
 
-static void merge(uint8_t *to, const uint8_t *from, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        to[i] |= from[i];
-    }
-}
-
-static void count_ones(const uint8_t *bits, size_t words, uint8_t *ones) {
-    for (size_t i = 0; i < words; i++) {
-        uint32_t word;
-        memcpy(&word, bits + 4 * i, sizeof word);
-        ones[i] = (uint8_t)__builtin_popcount(word);
-    }
-}
-
-static void checksum(void *xxh3_state, const uint8_t *bits, size_t size) {
-    XXH3_64bits_update(xxh3_state, bits, size);
-}
-
-const bb_bulk BB_JOIN(bb_bulk, BB_BACKEND) = {keep,  keep_u32,   deposit, widen,
-                                              merge, count_ones, checksum};
+const bb_bulk BB_JOIN(bb_bulk, BB_BACKEND) = {keep, keep_u32, deposit, widen};

@@ -36,11 +36,13 @@ static bool has_avx512(void) {
     extern const bb_batch_kernels bb_batch_kernels_##name##_##backend[];
 #define KERNELS_ROW(name, id, backend) \
     [id] = {bb_key_kernels_##name##_##backend, bb_batch_kernels_##name##_##backend},
-#define DECLARE_BACKEND(backend, test)      \
-    BB_LAYOUTS(DECLARE_KERNELS, backend)    \
-    extern const bb_bulk bb_bulk_##backend; \
+#define DECLARE_BACKEND(backend, test)          \
+    BB_LAYOUTS(DECLARE_KERNELS, backend)        \
+    extern const bb_bulk bb_bulk_##backend;     \
+    extern const bb_arrays bb_arrays_##backend; \
     static const bb_layout_kernels backend##_kernels[] = {BB_LAYOUTS(KERNELS_ROW, backend)};
-#define BACKEND_ROW(backend, test) {#backend, test, &bb_bulk_##backend, backend##_kernels},
+#define BACKEND_ROW(backend, test) \
+    {#backend, test, &bb_bulk_##backend, &bb_arrays_##backend, backend##_kernels},
 
 BACKENDS(DECLARE_BACKEND)
 static const bb_backend backends[] = {BACKENDS(BACKEND_ROW)};

@@ -76,14 +76,9 @@ static double block_rate(const bb_design *design, uint64_t keys, double chance) 
                                chance);
 }
 
-static double collision_chance(const bb_design *design) {
-    return bb_hash_of(design->spec, 0)->inner_bits == 32 ? 0x1p-32 / (double)blocks_in(design)
-                                                         : 0x1p-64;
-}
-
 static double rate(const bb_design *design, uint64_t keys) {
     /* Blocks share out a finite number of addresses. When each gets few, one more matters. */
-    uint64_t addresses = UINT64_C(1) << bb_min(bb_hash_of(design->spec, 0)->address_bits, 52);
+    uint64_t addresses = UINT64_C(1) << bb_min(design->hash->address_bits, 63);
     uint64_t blocks = blocks_in(design), fewest = addresses / blocks;
     double ideal;
     if (fewest >= 4096) {
@@ -94,7 +89,7 @@ static double rate(const bb_design *design, uint64_t keys) {
         ideal = in_larger * block_rate(design, keys, (double)(fewest + 1) * unit) +
                 (1 - in_larger) * block_rate(design, keys, (double)fewest * unit);
     }
-    return bb_with_collisions(ideal, (double)keys, collision_chance(design));
+    return bb_with_collisions(design, ideal, (double)keys, 0);
 }
 
 /* The k that sets half the bits of the crowded blocks, where most false positives arise. */
@@ -121,25 +116,14 @@ static bb_stats estimate(const bb_design *design, bb_reader *reader) {
     uint64_t set_bits = 0;
     double rate_sum = 0;
     while (bb_reader_next(reader)) {
-        uint8_t ones[BB_PIECE_BYTES / 4];
-        reader->filter->backend->bulk->count_ones(reader->bits, reader->size / 4, ones);
-        for (const uint8_t *at = ones; at < ones + reader->size / 4;) {
-            double passes = 1;
-            for (unsigned sector = 0; sector < shape.sectors; sector++) {
-                unsigned set = 0;
-                for (unsigned word = 0; word < shape.bits / 32; word++) {
-                    set += *at++;
-                }
-                set_bits += set;
-                passes *= sector_rate[set];
-            }
-            rate_sum += passes;
-        }
+        bb_tally tally = reader->filter->backend->arrays->sum_rates(
+            reader->bits, reader->size, sector_rate, shape.sectors, shape.bits / 8);
+        set_bits += tally.ones;
+        rate_sum += tally.rates;
     }
     double fill = (double)set_bits / (8 * (double)design->size), keys = keys_at_fill(design, fill);
-    return (bb_stats){
-        fill, keys,
-        bb_with_collisions(rate_sum / (double)blocks_in(design), keys, collision_chance(design))};
+    return (bb_stats){fill, keys,
+                      bb_with_collisions(design, rate_sum / (double)blocks_in(design), keys, 0)};
 }
 
 const bb_model bb_model_blocks = {rate, likely_k, keys_at_fill, estimate};

@@ -71,16 +71,19 @@ static double exact_rate(double bits, unsigned k, unsigned draws) {
 }
 
 /* All k addresses come from one word, by multiplying it again and again. So a probe whose word is
- * i steps before or after a key's shares all but i of that key's bits. */
-static double collision_chance(unsigned k, double fill) {
+ * i steps before or after a key's shares all but i of that key's bits. And a few words, such as 0,
+ * repeat their own addresses. */
+static double with_collisions(const bb_design *design, unsigned k, double rate, double keys,
+                              double fill) {
     double neighbours = 0;
     for (unsigned i = 1; i < k; i++) {
         neighbours = fill * (2 + neighbours);
     }
-    return (1 + neighbours) * 0x1p-64;
+    return bb_with_collisions(design, rate, keys, keys * neighbours + 8 * fill);
 }
 
-static double rate_at(double bits, unsigned k, uint64_t keys, bool exact) {
+static double rate_at(const bb_design *design, unsigned k, uint64_t keys, bool exact) {
+    double bits = 8 * (double)design->size;
     double load = -(double)keys * k * log1p(-1 / bits), fill = -expm1(-load), ideal;
     if (exact) {
         ideal = exact_rate(bits, k, (unsigned)keys * k);
@@ -89,13 +92,12 @@ static double rate_at(double bits, unsigned k, uint64_t keys, bool exact) {
         double clear = 1 - fill, variance = clear * (fill - load * clear) / bits;
         ideal = fmin(1, pow(fill, k) * exp(k * (k - 1) / 2.0 * variance / (fill * fill)));
     }
-    /* A few words, such as 0, repeat their own addresses. That shows beside very few keys. */
-    return bb_with_collisions(ideal, (double)keys + 8 * fill, collision_chance(k, fill));
+    return with_collisions(design, k, ideal, (double)keys, fill);
 }
 
 static double rate(const bb_design *design, uint64_t keys) {
     bool small = keys <= MOST_EXACT_DRAWS / design->k;
-    return keys ? rate_at(8 * (double)design->size, design->k, keys, small) : 0;
+    return keys ? rate_at(design, design->k, keys, small) : 0;
 }
 
 /* The k that sets half the bits. A sparse filter meets the hash's floor sooner, and from there on
@@ -108,7 +110,7 @@ static double likely_k(const bb_design *design, uint64_t keys) {
     unsigned low = 1, high = (unsigned)fmin(half_full, BB_MAX_K);
     while (low < high) {
         unsigned k = (low + high) / 2;
-        if (rate_at(bits, k + 1, keys, false) < rate_at(bits, k, keys, false)) {
+        if (rate_at(design, k + 1, keys, false) < rate_at(design, k, keys, false)) {
             low = k + 1;
         } else {
             high = k;
@@ -124,16 +126,11 @@ static double keys_at_fill(const bb_design *design, double fill) {
 static bb_stats estimate(const bb_design *design, bb_reader *reader) {
     uint64_t set_bits = 0;
     while (bb_reader_next(reader)) {
-        uint8_t ones[BB_PIECE_BYTES / 4];
-        reader->filter->backend->bulk->count_ones(reader->bits, reader->size / 4, ones);
-        for (size_t i = 0; i < reader->size / 4; i++) {
-            set_bits += ones[i];
-        }
+        set_bits += reader->filter->backend->arrays->count_ones(reader->bits, reader->size);
     }
     double fill = (double)set_bits / (8 * (double)design->size), keys = keys_at_fill(design, fill);
-    return (bb_stats){
-        fill, keys,
-        bb_with_collisions(pow(fill, design->k), keys, collision_chance(design->k, fill))};
+    return (bb_stats){fill, keys,
+                      with_collisions(design, design->k, pow(fill, design->k), keys, fill)};
 }
 
 const bb_model bb_model_classic = {rate, likely_k, keys_at_fill, estimate};

@@ -8,6 +8,7 @@
 typedef struct {
     bb_layout layout;
     const bb_layout_spec *spec;
+    const bb_hash_spec *hash;
     unsigned k;
     uint64_t size;
 } bb_design;
@@ -31,13 +32,10 @@ extern const bb_model bb_model_classic;
 /* One bit in each 32-bit word of 32 bytes that start anywhere. */
 extern const bb_model bb_model_window;
 
-#define MODEL(spec) ((spec)->model)
-
 bb_design bb_design_of(const bb_filter *filter);
 
-/* ---- For the models ---- */
-
-/* A probe also passes when it shares all that the layout uses of its hash with some key. */
-double bb_with_collisions(double rate, double keys, double chance_a_key);
+/* Adds the probes that pass for sharing all that the layout uses of their hash with some key, and
+ * those that have one of `other_words` more mixed keys. */
+double bb_with_collisions(const bb_design *design, double rate, double keys, double other_words);
 
 #endif

@@ -6,7 +6,7 @@ static double rate_with(const bb_search *search, unsigned k, uint64_t size) {
     bb_design design = search->design;
     design.k = k;
     design.size = size;
-    return MODEL(design.spec)->rate(&design, search->keys);
+    return design.spec->model->rate(&design, search->keys);
 }
 
 /* The next k that the search may take in the direction of `step`, or 0. */
@@ -41,7 +41,7 @@ static unsigned likely_k(const bb_search *search) {
         return design->k;
     }
     unsigned near =
-        (unsigned)(fmin(MODEL(design->spec)->likely_k(design, search->keys), BB_MAX_K) + 0.5);
+        (unsigned)(fmin(design->spec->model->likely_k(design, search->keys), BB_MAX_K) + 0.5);
     unsigned below = next_k(search, near + 1, -1);
     return below ? below : next_k(search, near, 1);
 }

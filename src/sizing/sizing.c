@@ -7,12 +7,8 @@
 #define AUTOMATIC_MEMORY_ALLOWANCE 1.25
 enum { ARROW_MIN_BYTES = 32, DEFAULT_K = 8 };
 
-static uint64_t round_up(uint64_t value, uint64_t unit) {
-    return (value + unit - 1) / unit * unit;
-}
-
 static uint64_t round_size(const bb_options *request, uint64_t size) {
-    uint64_t rounded = round_up(size, bb_layout_spec_of(request->layout)->block_bytes);
+    uint64_t rounded = bb_round_up(size, bb_layout_spec_of(request->layout)->block_bytes);
     if (!request->arrow_sizes) {
         return rounded;
     }
@@ -23,14 +19,19 @@ static uint64_t round_size(const bb_options *request, uint64_t size) {
     return power;
 }
 
-/* A Parquet file gives its filter's size as a signed 32-bit number. */
-static uint64_t most_bytes(const bb_layout_spec *spec) {
-    return spec->hash == BB_HASH_PARQUET ? INT32_MAX / spec->block_bytes * spec->block_bytes
-                                         : BB_MAX_SIZE_BYTES;
+/* A number of blocks with many divisors, and at most a quarter more than these. bb_shrink can
+ * reach any divisor, so they leave smaller gaps than a power of two has. */
+static uint64_t foldable_blocks(uint64_t blocks) {
+    static const unsigned primes[] = {2, 2, 3, 2, 5, 2, 3, 7};
+    uint64_t unit = 1;
+    for (size_t i = 0; 4 * unit * primes[i] <= blocks; i = (i + 1) % BB_COUNT(primes)) {
+        unit *= primes[i];
+    }
+    return bb_round_up(blocks, unit);
 }
 
 static bb_status size_for_rate(bb_search *search, double fpr) {
-    double keys = (double)search->keys, limit = (double)most_bytes(search->design.spec);
+    double keys = (double)search->keys, limit = (double)search->design.hash->most_new_bytes;
     double most = fmin(keys * BB_MAX_BITS_PER_KEY / 8, limit);
     if (bb_search_size(search, fpr, most)) {
         return BB_OK;
@@ -41,23 +42,19 @@ static bb_status size_for_rate(bb_search *search, double fpr) {
 }
 
 static bb_search start_search(const bb_options *request, bb_layout layout) {
-    return (bb_search){
-        .design = {layout, bb_layout_spec_of(layout), request->k ? request->k : DEFAULT_K, 0},
-        .k_is_fixed = request->k != 0,
-        .keys = request->capacity};
+    const bb_layout_spec *spec = bb_layout_spec_of(layout);
+    bb_design design = {layout, spec, bb_hash_of(spec, request->hash),
+                        request->k ? request->k : DEFAULT_K, 0};
+    return (bb_search){.design = design, .k_is_fixed = request->k != 0, .keys = request->capacity};
 }
 
 static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
     bb_search search = start_search(request, request->layout);
-    const bb_layout_spec *spec = search.design.spec;
     bb_design *design = &search.design;
-    bb_status status = bb_check_shape(design->layout, design->k, spec->block_bytes);
-    if (status == BB_OK && !bb_hash_of(spec, 0)->takes_seed && request->seed) {
-        status = BB_ERROR_SEED;
-    }
-    if (status == BB_OK && request->concurrent && bb_blocks_overlap(spec)) {
-        status = BB_ERROR_UNSUPPORTED;
-    }
+    bb_options smallest = *request;
+    smallest.k = design->k;
+    smallest.size_bytes = design->spec->block_bytes;
+    bb_status status = bb_check_options(&smallest);
     if (status == BB_OK && !request->size_bytes) {
         status = size_for_rate(&search, request->fpr);
     }
@@ -68,7 +65,7 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
     if (request->arrow_sizes && size > ARROW_MAX_BYTES) {
         return BB_ERROR_ARROW_SIZE;
     }
-    if (size > most_bytes(spec)) {
+    if (size > design->hash->most_new_bytes) {
         return BB_ERROR_TOO_LARGE;
     }
     if (size != design->size) {
@@ -85,8 +82,8 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
  */
 static bool classic_beats(const bb_options *request, uint64_t size, double rate) {
     bb_search rival = start_search(request, BB_LAYOUT_CLASSIC);
-    rival.design.size = round_up((uint64_t)((double)size / AUTOMATIC_MEMORY_ALLOWANCE),
-                                 rival.design.spec->block_bytes);
+    rival.design.size = bb_round_up((uint64_t)((double)size / AUTOMATIC_MEMORY_ALLOWANCE),
+                                    rival.design.spec->block_bytes);
     return bb_search_beats(&rival, rate);
 }
 
@@ -123,6 +120,20 @@ static bb_status plan_request(const bb_options *request, bb_plan *plan) {
                                              : plan_layout(request, plan);
 }
 
+/* The layout and k stay, since they are to suit the filter once it has shrunk. */
+static bb_status make_foldable(const bb_options *request, bb_plan *plan) {
+    bb_design design = start_search(request, plan->layout).design;
+    design.k = plan->k;
+    design.size =
+        foldable_blocks(plan->size_bytes / design.spec->block_bytes) * design.spec->block_bytes;
+    if (design.size > design.hash->most_new_bytes) {
+        return BB_ERROR_TOO_LARGE;
+    }
+    plan->size_bytes = design.size;
+    plan->fpr = design.spec->model->rate(&design, request->capacity);
+    return BB_OK;
+}
+
 bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
     if (!options || !plan) {
         return BB_ERROR_ARGUMENT;
@@ -140,7 +151,8 @@ bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
         return BB_ERROR_TOO_LARGE;
     }
     bb_options request = *options;
-    if (request.arrow_sizes && request.layout == BB_LAYOUT_AUTO) {
+    if ((request.arrow_sizes || request.hash == BB_HASH_PARQUET) &&
+        request.layout == BB_LAYOUT_AUTO) {
         request.layout = BB_LAYOUT_PARQUET;
     }
     if (!request.capacity && !request.size_bytes) {
@@ -156,5 +168,9 @@ bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
         request.layout = plan->layout;
         request.k = plan->k;
     }
-    return plan_request(&request, plan);
+    bb_status status = plan_request(&request, plan);
+    /* Arrow's powers of two fold as they are. */
+    return status == BB_OK && request.foldable && !request.arrow_sizes
+               ? make_foldable(&request, plan)
+               : status;
 }

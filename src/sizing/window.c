@@ -108,7 +108,7 @@ static double rate(const bb_design *design, uint64_t keys) {
     double ideal = design->size == 2 * BYTES ? zone_rate(TWO_BLOCKS, keys, starts)
                                              : at_ends * zone_rate(END, keys, starts) +
                                                    (1 - at_ends) * zone_rate(MIDDLE, keys, starts);
-    return bb_with_collisions(fmin(1, MARGIN * ideal), (double)keys, 0x1p-64);
+    return bb_with_collisions(design, fmin(1, MARGIN * ideal), (double)keys, 0);
 }
 
 static double likely_k(const bb_design *design, uint64_t keys) {
@@ -174,7 +174,7 @@ static bb_stats estimate(const bb_design *design, bb_reader *reader) {
     }
     double fill = (double)set_bits / (8 * (double)design->size), keys = keys_at_fill(design, fill);
     double passes = products / pow(32, WORDS) / starts_in(design);
-    return (bb_stats){fill, keys, bb_with_collisions(passes, keys, 0x1p-64)};
+    return (bb_stats){fill, keys, bb_with_collisions(design, passes, keys, 0)};
 }
 
 const bb_model bb_model_window = {rate, likely_k, keys_at_fill, estimate};

@@ -8,7 +8,9 @@
 typedef struct {
     char magic[8];
     uint32_t version, layout, k, hash;
-    uint64_t seed, size, bits_checksum, reserved, header_checksum;
+    uint64_t seed, size, bits_checksum;
+    uint32_t key_form, reserved;
+    uint64_t header_checksum;
 } bb_header;
 
 _Static_assert(sizeof(bb_header) == BB_LINE_BYTES, "mapped bits must start on a cache line");
@@ -17,15 +19,14 @@ typedef XXH3_state_t bb_checksum;
 
 void bb_checksum_start(bb_checksum *checksum);
 
-bb_header bb_make_header(const bb_filter *filter, const bb_checksum *bits);
+/* For bits that no other thread writes. */
+uint64_t bb_checksum_of(const bb_filter *filter);
 
-/* Checks the header at `data`, the start of `available` bytes, and makes the filter that it
- * describes: a view of `borrowed_bits`, or with NULL, an empty one. */
-bb_status bb_open_header(const void *data, uint64_t available, const void *borrowed_bits,
-                         bb_header *header, bb_filter **out);
+bb_header bb_make_header(const bb_filter *filter, uint64_t bits_checksum);
 
-/* Ends a load: keeps the filter if `status` and the checksum are good, or else destroys it. */
-bb_status bb_finish_load(bb_status status, const bb_header *header, const bb_checksum *bits,
-                         bb_filter **out);
+/* Checks the header at `data`, the start of `available` bytes, and gives the options of the
+ * filter that it describes and the checksum that its bits must have. */
+bb_status bb_read_header(const void *data, uint64_t available, bb_options *options,
+                         uint64_t *bits_checksum);
 
 #endif

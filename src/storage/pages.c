@@ -7,8 +7,8 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
-static size_t round_up(size_t size, size_t unit) {
-    return (size + unit - 1) / unit * unit;
+static size_t whole_pages(size_t size) {
+    return bb_round_up(size, (size_t)sysconf(_SC_PAGESIZE));
 }
 
 static void advise_pages(void *start, size_t size, bool small_pages) {
@@ -22,11 +22,11 @@ static void advise_pages(void *start, size_t size, bool small_pages) {
 
 uint8_t *bb_allocate_bits(size_t size, bool small_pages) {
     if (size < HUGE_PAGE) {
-        uint8_t *bits = aligned_alloc(BB_LINE_BYTES, round_up(size, BB_LINE_BYTES));
+        uint8_t *bits = aligned_alloc(BB_LINE_BYTES, bb_round_up(size, BB_LINE_BYTES));
         return bits ? memset(bits, 0, size) : NULL;
     }
     /* Trimmed to start on a huge page and end on a small one, so nothing is wasted. */
-    size_t kept = round_up(size, (size_t)sysconf(_SC_PAGESIZE));
+    size_t kept = whole_pages(size);
     uint8_t *mapping =
         mmap(NULL, kept + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) {
@@ -47,4 +47,12 @@ void bb_free_bits(uint8_t *bits, size_t size) {
     } else {
         munmap(bits, size);
     }
+}
+
+bool bb_can_trim_bits(size_t size) {
+    return size >= HUGE_PAGE;
+}
+
+void bb_trim_bits(uint8_t *bits, size_t old_size, size_t size) {
+    munmap(bits + whole_pages(size), whole_pages(old_size) - whole_pages(size));
 }

@@ -82,8 +82,17 @@ TEST(a_half_full_classic_filter_has_three_times_the_floor_of_its_hash) {
     const uint64_t keys = 1000000000;
     double per_key = passes_per_key_with_a_narrow_word();
     assert_near(per_key, 3, 0.05);
-    assert_near(bb_predict_fpr(BB_LAYOUT_CLASSIC, 64, keys * 1154 / 100, keys),
-                per_key * (double)keys / 0x1p64, 0.05);
+    bb_options options = {.capacity = keys,
+                          .size_bytes = keys * 1154 / 100,
+                          .layout = BB_LAYOUT_CLASSIC,
+                          .k = 64,
+                          .hash = BB_HASH_STIRRED};
+    bb_plan plan;
+    assert_ok(bb_plan_filter(&options, &plan));
+    assert_near(plan.fpr, per_key * (double)keys / 0x1p64, 0.05);
+    /* The default hash's mix is no bijection, which adds one more. */
+    assert_near(bb_predict_fpr(plan.layout, plan.k, plan.size_bytes, keys),
+                4 * (double)keys / 0x1p64, 0.01);
 }
 
 TEST(an_impossible_filter_has_no_rate) {

@@ -40,9 +40,9 @@ TEST(every_truncation_and_flipped_bit_is_named) {
     for (size_t bit = 0; bit < 8 * sizeof file; bit++) {
         file[bit / 8] ^= (uint8_t)(1U << bit % 8);
         assert_refused(file, FILE_BYTES,
-                       bit < 64               ? BB_ERROR_NOT_A_FILTER
-                       : bit > 64 && bit < 96 ? BB_ERROR_VERSION
-                                              : BB_ERROR_CORRUPT);
+                       bit < 64                ? BB_ERROR_NOT_A_FILTER
+                       : bit != 65 && bit < 96 ? BB_ERROR_VERSION
+                                               : BB_ERROR_CORRUPT);
         file[bit / 8] ^= (uint8_t)(1U << bit % 8);
     }
 }
@@ -53,8 +53,14 @@ TEST(a_header_with_a_valid_checksum_is_still_checked) {
         uint64_t value;
         bb_status status;
     } lies[] = {
-        {8, 4, 2, BB_ERROR_VERSION},
-        {12, 4, 77, BB_ERROR_CORRUPT},
+        {8, 4, 3, BB_ERROR_VERSION},
+        {8, 4, 1, BB_ERROR_CORRUPT},
+        {12, 4, 77, BB_ERROR_VERSION},
+        {12, 4, 0, BB_ERROR_CORRUPT},
+        {20, 4, 77, BB_ERROR_VERSION},
+        {20, 4, 0, BB_ERROR_CORRUPT},
+        {48, 4, 77, BB_ERROR_VERSION},
+        {52, 4, 1, BB_ERROR_VERSION},
         {16, 4, 5, BB_ERROR_CORRUPT},
         {20, 4, 2, BB_ERROR_CORRUPT},
         {32, 8, 0, BB_ERROR_CORRUPT},

@@ -1,0 +1,12 @@
+/* Filters through descriptors. Every BB_ERROR_IO leaves its cause in errno. */
+#ifndef BB_STREAM_H
+#define BB_STREAM_H
+
+#include "filter.h"
+
+/* Into a new regular file. It can go back for the header, so one pass over the bits is enough. */
+bool bb_write_file(const bb_filter *filter, int file);
+
+void bb_close_keeping_errno(int file);
+
+#endif
