@@ -1,4 +1,5 @@
 #include "rounds.h"
+#include "base/random.h"
 #include "control.h"
 #include "estimate.h"
 #include "group.h"
@@ -189,16 +190,28 @@ void keep_open_contests(void *context, const record *records, size_t count, bool
     }
 }
 
-/* Round 0 calibrates. Each starts one point later, so that none always follows the same other. */
+/* Each round has its own order, so that no point always follows the same other. */
+static size_t *shuffled_turns(size_t turns, size_t round) {
+    size_t *order = g_new0(size_t, turns);
+    for (size_t i = 1; i < turns; i++) {
+        size_t place = scale_to(scramble(i, round), i + 1);
+        order[i] = order[place];
+        order[place] = i;
+    }
+    return order;
+}
+
+/* Round 0 calibrates. */
 static bool run_round(timetable *t, size_t round, progress_sink progress, double filled) {
     size_t turns = t->count + 1;
+    g_autofree size_t *order = shuffled_turns(turns, round);
     double steps = (double)((1 + t->session->effort.repetitions) * turns), start = now_seconds();
     for (size_t step = round * turns; step < (round + 1) * turns; step++) {
         if (progress.report) {
             progress.report(progress.context,
                             fmin(1, filled + (1 - filled) * (double)step / steps));
         }
-        size_t i = (step + round) % turns;
+        size_t i = order[step % turns];
         if (t->going_on[i] && !(round ? add_sample(t, i) : calibrate(t, i))) {
             return false;
         }

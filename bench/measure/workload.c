@@ -9,6 +9,7 @@ enum {
     SHORTEST_STREAM = 1 << 18,
     LARGEST_WHOLE_BUILD = 1 << 23,
     READER_STEP = 256,
+    RUNS_IN_ONE_PLACE = 3,
     MOST_KEYS_VERIFIED = 1 << 15
 };
 
@@ -324,6 +325,27 @@ static bool verify(const repetition *rep) {
     return report_false_negatives(w->at, count - found, count);
 }
 
+bool moves_about(const session *s, const point *p) {
+    return warm_up_reads(s, p) > 0 && p->filters == 1 && can_add_to_copy(subject_of(p));
+}
+
+/* The pages that a cached filter happens to get can slow it by a sixth for as long as it keeps
+ * them. Moving it turns that luck into scatter, which the median sheds and the interval shows. */
+static bool move_filter(workload *w) {
+    if (++w->runs % RUNS_IN_ONE_PLACE != 0 || !moves_about(w->session, w->at)) {
+        return true;
+    }
+    instance moved;
+    topology_pin(&w->session->cpus, false, 0);
+    bool opened = instance_open(&moved, w->at, w->session->seed, false);
+    if (opened) {
+        instance_merge(&moved, w->loaded);
+    }
+    instance_close(opened ? w->loaded : &moved);
+    *w->loaded = opened ? moved : *w->loaded;
+    return opened;
+}
+
 bool run_workload(workload *w, uint64_t iterations, sample *result) {
     const point *p = w->at;
     size_t scratch_count = scratch_filters(p);
@@ -337,7 +359,7 @@ bool run_workload(workload *w, uint64_t iterations, sample *result) {
     for (unsigned i = 0; i < rep.threads; i++) {
         rep.gauges[i] = gauge_of_cpu(w->session->cpus.order[p->placement][i]);
     }
-    bool ok = true;
+    bool ok = move_filter(w);
     for (unsigned i = 0; ok && i < scratch_count; i++) {
         topology_pin(&w->session->cpus, p->placement, i); /* its pages go to its thread's node */
         ok = instance_open(&rep.scratch[i], p, w->session->seed, p->strategy == STRATEGY_SHARED);

@@ -9,13 +9,14 @@
 typedef struct {
     const session *session;
     const point *at;
-    const instance *loaded;   /* filled to the point's load, and never changed */
+    instance *loaded;         /* filled to the point's load, which never changes */
     const stream *members;    /* some of its keys */
     const stream *probes;     /* for points that look up */
     const stream *fresh;      /* for points that insert */
     size_t cursor;            /* so that no repetition starts on keys that are still in cache */
     double iteration_seconds; /* as last measured; it sets the length of a slice */
-    bool unpinned;            /* set if a thread's binding ever failed */
+    uint64_t runs;
+    bool unpinned; /* set if a thread's binding ever failed */
 } workload;
 
 /* Fails on a false negative. */
@@ -25,6 +26,9 @@ uint64_t lookups_an_iteration(const point *p);
 
 /* How many keys a stream needs so that neither caches nor predictors learn it. */
 uint64_t stream_length(const session *s, const point *p);
+
+/* Whether the loaded filter is copied to other memory now and then. */
+bool moves_about(const session *s, const point *p);
 
 /* How many lines are read, untimed, before each repetition. */
 uint64_t warm_up_reads(const session *s, const point *p);
