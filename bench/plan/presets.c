@@ -78,12 +78,13 @@ static const sweep_block peers[] = {
 
 #define RIVALS "fuse8,fuse16,cuckoo8,cuckoo12,cuckoo16"
 
-/* The layouts' other densities give their curves, from which they are read at each rival's rate. */
+/* The layouts' other densities give their curves, from which they are read at each rival's rate.
+ * Hashes put the largest in a group of their own, which halves the memory that `full` needs. */
 static const sweep_block rivals[] = {
     {{SIZES = CACHES, ACCESS = "batch,single", LAYOUTS = "all," RIVALS}},
     {{SIZES = CACHES, BITS = "8,16,24"}},
     {{SIZES = "L1,L2", OPS = "insert", LAYOUTS = "all," RIVALS}},
-    {{SIZES = "DRAM", ACCESS = "batch,single", LAYOUTS = "sectorized,fuse8,cuckoo12"}},
+    {{SIZES = "DRAM", KEYS = "hashes", ACCESS = "batch,single", LAYOUTS = "sectorized,fuse8,cuckoo12"}},
     END};
 
 #define SHAPES                                                                   \

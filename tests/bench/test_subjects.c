@@ -1,4 +1,4 @@
-/* The textbook baselines, and the harness's guard against false negatives. */
+/* Subjects, the keys that they are given, and the harness's guard against false negatives. */
 #include "check.h"
 #include "measure/accuracy.h"
 #include "subjects/baselines/textbook.h"
@@ -70,11 +70,104 @@ TEST(a_lost_byte_fails_the_run_for_every_subject) {
     }
 }
 
+/* How many different keys a stream of absent probes has, given a file with so many absent keys. */
+static size_t distinct_probes(size_t absent, bool strings) {
+    enum { PROBES = 1 << 16, LENGTH_OF_STRINGS = 8 };
+    point p = planned("sectorized", 256 * KIB);
+    p.keys = strings ? KEYS_FILE_STRINGS : KEYS_FILE_INTEGERS;
+    key_file file = {.count = p.capacity + absent};
+    g_autofree uint64_t *integers = g_new(uint64_t, file.count);
+    g_autofree bb_bytes *views = g_new(bb_bytes, file.count);
+    for (size_t i = 0; i < file.count; i++) {
+        integers[i] = i;
+        views[i] = (bb_bytes){&integers[i], LENGTH_OF_STRINGS};
+    }
+    file.strings = strings ? views : NULL;
+    file.integers = strings ? NULL : integers;
+    stream probes = {0};
+    stream_probes(&probes, &(key_source){&p, &file, 0, p.capacity}, 0, PROBES_UNIFORM, PROBES);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t i = 0; i < PROBES; i++) {
+        const uint64_t *key = strings ? probes.strings[i].data : &probes.words[i];
+        assert_true(*key >= p.capacity);
+        g_hash_table_add(seen, (void *)key);
+    }
+    stream_free(&probes);
+    return g_hash_table_size(seen);
+}
+
+TEST(a_short_probe_file_is_varied_and_a_long_one_is_not) {
+    for (int strings = 0; strings < 2; strings++) {
+        assert_true(distinct_probes(100, strings) > 50000);
+        assert_in_range(distinct_probes(10000, strings), 9900, 10000);
+    }
+}
+
+TEST(every_shape_of_keys_is_distinct_and_as_described) {
+    const struct {
+        int keys;
+        uint64_t number_1025;
+    } shapes[] = {{KEYS_SEQUENTIAL, 1025},
+                  {KEYS_STRIDES, 1025 << 16},
+                  {KEYS_TIMESTAMPS, 1700000001025000000},
+                  {KEYS_PAIRS, 0x100000001},
+                  {KEYS_DOUBLES, 0x4090040000000000}};
+    for (size_t i = 0; i < LENGTH(shapes); i++) {
+        point p = usual_point();
+        p.keys = shapes[i].keys;
+        stream keys = {0};
+        stream_range(&keys, &(key_source){&p, NULL, 0, 3000}, 0, 5000);
+        assert_int_equal(keys.words[1025], shapes[i].number_1025);
+        for (size_t j = 1; j < keys.keys.count; j++) {
+            assert_true(keys.words[j] > keys.words[j - 1]);
+        }
+        stream_free(&keys);
+    }
+}
+
+/* Keys that only the last filter of a fan-out holds, with that filter beyond the wrap. */
+TEST(a_fan_out_reaches_exactly_its_filters) {
+    const uint64_t keys[] = {1, 2, 3};
+    const uint32_t in_second[] = {1, 1, 1}, from_last[] = {7, 7, 7};
+    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+        point p = planned(bb_layout_name(layout), 64 * KIB);
+        p.filters = 8;
+        instance in;
+        assert_true(instance_open(&in, &p, 5, false));
+        request r = {bb_keys_u64(keys, 3), ACCESS_SINGLE, .filter_of = in_second};
+        run_subject(in.subject, ACTION_INSERT, in.handles, &r);
+        r.filter_of = from_last;
+        for (r.access = ACCESS_DEPENDENT; r.access <= ACCESS_EACH; r.access++) {
+            for (r.fan_out = 1; r.fan_out <= 8; r.fan_out++) {
+                assert_int_equal(run_subject(in.subject, ACTION_LOOKUP, in.handles, &r), r.fan_out < 3 ? 0 : 3);
+            }
+        }
+        instance_close(&in);
+    }
+}
+
+TEST(a_size_for_a_rate_is_the_least_that_meets_it) {
+    record r = usual_record();
+    r.at.capacity = 100000;
+    record fuse = r, too_strict = r;
+    bb_plan expected;
+    assert_int_equal(bb_plan_filter(&(bb_options){r.at.capacity, 0.001, .layout = BB_LAYOUT_BLOCKED}, &expected), BB_OK);
+    assert_null(plan_point_for_rate(find_subject("blocked", 0), 0.001, &r));
+    assert_int_equal(r.real_bytes, expected.size_bytes);
+    assert_null(plan_point_for_rate(find_subject("fuse8", 0), 0.01, &fuse));
+    assert_true(fuse.real_bits_per_key > 9 && fuse.real_bits_per_key < 10);
+    assert_non_null(plan_point_for_rate(find_subject("fuse8", 0), 0.001, &too_strict));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(textbook_hashes_match_their_vectors),
         cmocka_unit_test(the_textbook_example_holds_with_the_empty_key_too),
         cmocka_unit_test(a_lost_byte_fails_the_run_for_every_subject),
+        cmocka_unit_test(a_short_probe_file_is_varied_and_a_long_one_is_not),
+        cmocka_unit_test(every_shape_of_keys_is_distinct_and_as_described),
+        cmocka_unit_test(a_fan_out_reaches_exactly_its_filters),
+        cmocka_unit_test(a_size_for_a_rate_is_the_least_that_meets_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

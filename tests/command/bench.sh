@@ -109,6 +109,18 @@ for peer in libbloom boost-fast32-stride1; do
     fi
 done
 
+# Where Boost is built, the shapes show what random keys cannot, and it is given hashes as they are.
+if blockbloom bench --layouts boost-fast64 --list >/dev/null 2>&1; then
+    tiny --layouts boost-fast32-stride1 --sizes 768KiB --keys strides
+    every_row 'fpr > 2 * fpr_model'
+    tiny --layouts boost-classic,boost-fast64-stride1:17 --bits-per-key 24 --keys hashes --ops lookup,insert
+    same "$(values k)" 17
+fi
+
+for preset in quick peers rivals shapes full; do
+    blockbloom bench --preset "$preset" --list >/dev/null 2>&1
+done
+
 tiny --benchmark_filter=^blocked --benchmark_repetitions=4 --benchmark_min_time=3x \
     --benchmark_format=json --benchmark_color=false
 same "$(values layout) $(values iterations) $(json_value repetitions run.json)" "blocked 3 4"
