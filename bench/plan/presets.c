@@ -84,7 +84,8 @@ static const sweep_block rivals[] = {
     {{SIZES = CACHES, ACCESS = "batch,single", LAYOUTS = "all," RIVALS}},
     {{SIZES = CACHES, BITS = "8,16,24"}},
     {{SIZES = "L1,L2", OPS = "insert", LAYOUTS = "all," RIVALS}},
-    {{SIZES = "DRAM", KEYS = "hashes", ACCESS = "batch,single", LAYOUTS = "sectorized,fuse8,cuckoo12"}},
+    {{SIZES = "DRAM", KEYS = "hashes", ACCESS = "batch,single",
+      LAYOUTS = "sectorized,fuse8,cuckoo12"}},
     END};
 
 #define SHAPES                                                                   \

@@ -76,8 +76,8 @@ static void add_builds(planner *pl, const point *p) {
     const char *name = p->layout;
     const subject *s = subject_for(name, p->backend, p->backend_asked, 0);
     if (how_to_get(name)) {
-        omit(pl, true, "%s is not in this build; %s", registry_at(registry_rank(name))->family,
-             how_to_get(name));
+        const registry_row *row = registry_at(registry_rank(name));
+        omit(pl, true, "%s is not in this build; %s", row->kind == KIND_PEER ? row->family : name, how_to_get(name));
     } else if (!s) {
         omit(pl, was_asked_for(pl, AXIS_BACKEND), "%s has no build for %s", name, p->backend);
     }

@@ -139,7 +139,8 @@ TEST(a_fan_out_reaches_exactly_its_filters) {
         r.filter_of = from_last;
         for (r.access = ACCESS_DEPENDENT; r.access <= ACCESS_EACH; r.access++) {
             for (r.fan_out = 1; r.fan_out <= 8; r.fan_out++) {
-                assert_int_equal(run_subject(in.subject, ACTION_LOOKUP, in.handles, &r), r.fan_out < 3 ? 0 : 3);
+                assert_int_equal(run_subject(in.subject, ACTION_LOOKUP, in.handles, &r),
+                                 r.fan_out < 3 ? 0 : 3);
             }
         }
         instance_close(&in);
@@ -151,7 +152,9 @@ TEST(a_size_for_a_rate_is_the_least_that_meets_it) {
     r.at.capacity = 100000;
     record fuse = r, too_strict = r;
     bb_plan expected;
-    assert_int_equal(bb_plan_filter(&(bb_options){r.at.capacity, 0.001, .layout = BB_LAYOUT_BLOCKED}, &expected), BB_OK);
+    assert_int_equal(
+        bb_plan_filter(&(bb_options){r.at.capacity, 0.001, .layout = BB_LAYOUT_BLOCKED}, &expected),
+        BB_OK);
     assert_null(plan_point_for_rate(find_subject("blocked", 0), 0.001, &r));
     assert_int_equal(r.real_bytes, expected.size_bytes);
     assert_null(plan_point_for_rate(find_subject("fuse8", 0), 0.01, &fuse));
