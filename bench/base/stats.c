@@ -68,3 +68,7 @@ interval paired_ratio(const double *numerator, const double *denominator, size_t
 bool ratio_separates(interval ratio) {
     return ratio.low > 1 + TIE_MARGIN || ratio.high < 1 / (1 + TIE_MARGIN);
 }
+
+bool is_scattered(interval time) {
+    return time.high - time.low > 0.2 * time.value;
+}

@@ -16,6 +16,9 @@ double sort_for_median(double *values, size_t count);
  * interval is their range. */
 interval median_interval(const double *samples, size_t count);
 
+/* Whether the interval is wider than a fifth of the time. */
+bool is_scattered(interval time);
+
 /* False positives counted on one or more filters, with the same number of probes each. */
 typedef struct {
     uint64_t filters, probes, hits;

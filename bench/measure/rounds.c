@@ -9,9 +9,7 @@
 
 enum { MOST_ROUNDS = 35 };
 
-/* A point is unstable when its interval is wider than this share of its median, or when this share
- * of its samples could not be had clean. */
-#define STABLE_WIDTH 0.2
+/* A point is unstable when it is scattered, or when this share of its samples was flawed. */
 #define MOST_FLAWED_SHARE (1.0 / 3)
 
 /* Of the time of the rounds, and of that allowed for further ones, for samples taken again. */
@@ -121,10 +119,6 @@ static const char *explain_scatter(const timetable *t, size_t i) {
                    t->records[i].at.size_bytes > t->session->cpus.cache_bytes[1]
                ? "other work shares this machine's caches and memory"
                : "repetitions are short; raise --min-time";
-}
-
-static bool is_scattered(interval time) {
-    return time.high - time.low > STABLE_WIDTH * time.value;
 }
 
 static const char *find_doubt(const timetable *t, size_t i) {

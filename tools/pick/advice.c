@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* An unstable time may be this many times too long, so its candidate may really be the cheapest. */
+/* A time that was steadily disturbed has a tight interval, but may be this many times too long. */
 #define REACH_OF_A_DOUBT 2.0
 
 const candidate *best_classic(const advice *a) {
@@ -133,7 +133,7 @@ static bool doubt_unstable(const advice *a, evidence *e) {
     const candidate *first = NULL;
     size_t count = 0;
     EACH_CANDIDATE(c, a->ranked) {
-        double at_best = c->cost.value - c->probe_ns.value * (1 - 1 / REACH_OF_A_DOUBT);
+        double at_best = is_scattered(c->probe_ns) ? c->cost.low : c->cost.value - c->probe_ns.value * (1 - 1 / REACH_OF_A_DOUBT);
         if (*c->unstable &&
             (at_best <= cheapest || c < candidate_at(a->ranked, a->standing.tied))) {
             first = count++ ? first : c;

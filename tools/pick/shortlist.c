@@ -284,10 +284,10 @@ static effort final_effort(const session *s, const need *n, const GArray *list, 
     bool flattered = n->workload.access != ACCESS_BATCH &&
                      bytes > (double)cache_size(&s->cpus, 2) &&
                      bytes < 2 * (double)last_cache_bytes(&s->cpus);
-    return (effort){.repetitions = 9,
-                    .min_seconds = flattered ? 0.025 : 0.004,
+    return (effort){.repetitions = 6,
+                    .min_seconds = flattered ? 0.02 : 0.004,
                     .probe_budget = 1 << 21,
-                    .extra_seconds = exhaustive ? 30 : 1.5};
+                    .extra_seconds = exhaustive ? 10 : 1.5};
 }
 
 static bool run_final(session *s, const need *n, bool exhaustive, size_t listed, evidence *e) {

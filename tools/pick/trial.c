@@ -72,7 +72,8 @@ static double cost_now(const need *n, const candidate *c) {
     return c->probe_ns.value + build_ns(n, c->insert_ns) + wasted_ns(n, c->fpr);
 }
 
-/* Further rounds go to the cheapest that could be recommended, and to those too close to it. */
+/* Further rounds go to the cheapest that could be recommended, to those too close to it, and to
+ * those whose times are scattered. */
 static void keep_close_calls(void *context, const record *records, size_t count, bool *going_on) {
     (void)count;
     const heat *h = context;
@@ -87,10 +88,10 @@ static void keep_close_calls(void *context, const record *records, size_t count,
     }
     bool open = false;
     for (size_t i = 0; i < h->count; i++) {
-        if (&h->list[i] != leader) {
-            going_on[i] &= is_undecided(candidate_ratio(h->need, &h->list[i], leader));
-            open |= going_on[i];
-        }
+        const candidate *c = &h->list[i];
+        bool wanted = going_on[i] && (is_scattered(c->probe_ns) || is_undecided(candidate_ratio(h->need, c, leader)));
+        going_on[i] &= wanted || c == leader;
+        open |= wanted;
     }
     going_on[leader - h->list] &= open;
     for (size_t i = 0; i < h->count; i++) {
