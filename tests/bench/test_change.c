@@ -33,8 +33,18 @@ TEST(the_control_tells_slower_code_from_a_slower_host) {
     }
 }
 
+TEST(one_repetition_as_fast_as_before_clears_the_code) {
+    record before = timed(10, 0.01, 1, ""), after = timed(13, 0.01, 1, "");
+    after.samples[after.repetitions++] = 13;
+    assert_int_equal(judge_change(&before, &after, 0.1).verdict, CHANGE_FAILS);
+    after.samples[after.repetitions++] = 10;
+    assert_int_equal(judge_change(&before, &after, 0.1).verdict, CHANGE_UNSURE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_control_tells_slower_code_from_a_slower_host)};
+        cmocka_unit_test(the_control_tells_slower_code_from_a_slower_host),
+        cmocka_unit_test(one_repetition_as_fast_as_before_clears_the_code),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,15 +8,31 @@ static double explained_by_host(double time, double host) {
     return isnan(host) ? 1 : CLAMP(host, fmin(1, time), fmax(1, time));
 }
 
+static double fastest(const record *r) {
+    double least = r->ns_per_key.low;
+    for (size_t i = 0; i < r->repetitions; i++) {
+        least = fmin(least, r->samples[i]);
+    }
+    return least;
+}
+
+/* An unstable point may be off by as much again as its interval is wide. */
+static double doubt(const record *r) {
+    return *r->unstable ? r->ns_per_key.high / r->ns_per_key.low : 1;
+}
+
 change judge_change(const record *before, const record *after, double allowed) {
     interval time = ratio_interval(after->ns_per_key, before->ns_per_key);
     interval host = ratio_interval(after->control_ns, before->control_ns);
     double part = explained_by_host(time.value, host.value), limit = 1 + allowed;
     change c = {
         time, host.value, {time.value / part, time.low / part, time.high / part}, CHANGE_NONE};
-    bool doubted = *before->unstable || *after->unstable;
     if (c.code.low > 1 && c.code.value > limit) {
-        c.verdict = doubted && c.code.low <= limit ? CHANGE_UNSURE : CHANGE_FAILS;
+        /* Other work spares some repetitions; slower code spares none. */
+        bool always = fastest(after) / fastest(before) / part > limit;
+        bool clear = c.code.low > limit * doubt(before) * doubt(after);
+        bool doubted = *before->unstable || *after->unstable;
+        c.verdict = always && (clear || !doubted) ? CHANGE_FAILS : CHANGE_UNSURE;
     } else if (ratio_interval(time, host).low > limit) {
         c.verdict = CHANGE_UNSURE; /* a faster host may hide slower code */
     } else if (ratio_separates(c.code)) {
