@@ -6,13 +6,15 @@
 #include <string.h>
 
 extern const command bench_command, report_command, export_command, compare_command, size_command,
-    pick_command;
+    pick_command, build_command, query_command, merge_command, info_command;
 
-static const command *const commands[] = {&bench_command, &report_command, &pick_command,
-                                          &size_command,  &export_command, &compare_command};
+static const command *const commands[] = {
+    &bench_command,   &report_command, &pick_command,  &size_command,  &export_command,
+    &compare_command, &build_command,  &query_command, &merge_command, &info_command};
 
 static void print_usage(FILE *out) {
-    fputs("Usage: blockbloom COMMAND [OPTIONS]\n\nMeasures Bloom filter layouts and picks one.\n\n",
+    fputs("Usage: blockbloom COMMAND [OPTIONS]\n\nMeasures Bloom filters, picks one, and builds "
+          "and queries it.\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
@@ -33,7 +35,7 @@ static void print_roff(const char *prefix, const char *line, const char *suffix)
 
 static void print_manual(void) {
     puts(".TH BLOCKBLOOM 1 \"\" \"blockbloom " BB_VERSION "\"\n.SH NAME\n"
-         "blockbloom \\- measure Bloom filter layouts and pick one\n.SH SYNOPSIS\n"
+         "blockbloom \\- measure, pick, build and query Bloom filters\n.SH SYNOPSIS\n"
          ".B blockbloom\n.I command\n.RI [ options ]\n.SH COMMANDS");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const command *c = commands[i];
@@ -47,7 +49,9 @@ static void print_manual(void) {
         print_roff(".PP\nExample:\n.IP\n", c->example, "");
     }
     puts(".SH ENVIRONMENT\n.TP\n.B BLOCKBLOOM_BACKEND\nForces avx512, avx2, neon or portable.\n"
-         ".SH EXIT STATUS\n0 on success, 1 on failure, 2 on wrong usage.");
+         ".TP\n.B TMPDIR\nWhere build keeps the keys' hashes when it has no count.\n"
+         ".SH EXIT STATUS\n0 on success, 1 on failure, 2 on wrong usage.\n"
+         "As with grep, query gives 0 if it selected a line, 1 if none, and 2 on any error.");
 }
 
 static int dispatch(int argc, char **argv) {

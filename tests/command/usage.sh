@@ -3,7 +3,9 @@
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 
-for subcommand in bench report pick size export compare; do
+subcommands=$(blockbloom --help | awk '/^  [a-z]/ { print $1 }')
+same "$(grep -cxE 'bench|report|pick|size|export|compare|build|query|merge|info' <<<"$subcommands")" 10
+for subcommand in $subcommands; do
     blockbloom "$subcommand" --help >help.txt
     sed -n '/^Example/,$p' help.txt >example.txt
     has "blockbloom $subcommand " example.txt

@@ -1,0 +1,144 @@
+#!/usr/bin/env bash
+# build, query, merge and info.
+# shellcheck source=tests/command/common.sh
+. "$(dirname "$0")/common.sh"
+
+build() {
+    blockbloom build "$@" 2>build.err || die "$(cat build.err)"
+}
+
+# fact KEY FILTER
+fact() {
+    blockbloom info --json "$2" >info.json
+    json_value "$1" info.json
+}
+
+# between LOW VALUE HIGH
+between() {
+    awk "BEGIN { exit !($1 <= $2 && $2 <= $3) }" || die "$2 is not between $1 and $3"
+}
+
+seq 100000 >keys.txt
+seq 200001 400000 >absent.txt
+
+# Every key comes back, and the rate is met, however the filter was made.
+for way in "" "--count 100k" "--key-type integers" "--seed 5 --hash stirred" "--layout window" "--layout parquet" "--layout classic --k 5" \
+    "--layout register" "--layout blocked --key-type integers --count 100k"; do
+    read -ra options <<<"$way"
+    build "${options[@]}" --fpr 2% --out file.bb keys.txt
+    seq 100000 | build "${options[@]}" --fpr 2% --out - - >pipe.bb
+    cmp file.bb pipe.bb
+    blockbloom query file.bb keys.txt | cmp - keys.txt
+    between 3500 "$(blockbloom query -c file.bb absent.txt)" 4300
+    between 98000 "$(fact estimated_keys file.bb)" 102000
+done
+for count in 1 2 7 50 400 3000; do
+    for rate in 0.1 0.01 0.000001; do
+        seq "$count" | build --fpr "$rate" --out few.bb -
+        between 0 "$(fact fpr few.bb)" "$rate"
+        same "$(seq "$count" | blockbloom query -c few.bb)" "$count"
+    done
+done
+build --layout sectorized --k 16 --size 256KiB --count 100k --out sized.bb keys.txt
+same "$(fact layout sized.bb) $(fact k sized.bb) $(fact size_bytes sized.bb)" "sectorized 16 262144"
+
+# Repeats take no room, and are no surplus.
+build --out keys.bb keys.txt
+build --out thrice.bb keys.txt keys.txt keys.txt
+between 0.98 "$(fact size_bytes thrice.bb) / $(fact size_bytes keys.bb)" 1.05
+build --count 100k --out counted.bb keys.txt keys.txt
+lacks "more than" build.err
+build --count 95k --out counted.bb keys.txt
+has "more than --count 95k" build.err
+cp keys.bb old.bb
+refuses 1 "far more keys" build --count 80k --out old.bb keys.txt
+cmp keys.bb old.bb
+refuses 1 "far more keys" build --count 1000 --out none.bb - < <(seq inf)
+refuses 1 "holds no keys" build --out none.bb /dev/null
+TMPDIR=missing refuses 1 "give --count, or set TMPDIR" build --out none.bb keys.txt
+refuses 1 "cannot write no/such.bb" build --out no/such.bb keys.txt
+refuses 2 "would replace the keys" build --out keys.txt keys.txt
+refuses 2 "--out is missing" build keys.txt
+refuses 2 "cannot be used together" build --fpr 1% --size 1MiB --out none.bb keys.txt
+[ ! -e none.bb ]
+
+# As grep.
+printf 'a\nb c\nd\n' | build --fpr 1e-9 --out three.bb -
+printf '\357\273\277d\r\nx\n\nb c\ny\r\na' >mixed.txt
+blockbloom query three.bb mixed.txt | cmp - <(printf '\357\273\277d\r\nb c\na\n')
+blockbloom query -v three.bb - <mixed.txt | cmp - <(printf 'x\ny\r\n')
+same "$(blockbloom query -vc - mixed.txt <three.bb)" 2
+same "$(echo x | blockbloom query --count three.bb || echo "exit $?")" $'0\nexit 1'
+refuses 2 "cannot read missing.txt" query three.bb missing.txt
+refuses 2 "keys.txt: " query keys.txt three.bb
+refuses 2 "is a filter" query three.bb three.bb
+same "$(blockbloom query keys.bb keys.txt 2>&1 >/dev/full || echo "exit $?")" \
+    $'blockbloom: cannot write to standard output: No space left on device\nexit 2'
+for handling in - ''; do
+    # shellcheck disable=SC2064 # the value is the point
+    (trap "$handling" PIPE && blockbloom query keys.bb <(seq inf 2>/dev/null; true) -v 2>closed.err || true) |
+        head -n 1 >/dev/null
+    same "$(cat closed.err)" ""
+done
+# An answer does not wait for the end of the input.
+coproc blockbloom query three.bb
+echo a >&"${COPROC[1]}"
+read -r -t 60 answer <&"${COPROC[0]}"
+same "$answer" a
+input=${COPROC[1]}
+exec {input}>&-
+
+# Strings and integers stay apart.
+build --key-type integers --count 100k --out integers.bb keys.txt
+same "$(echo 0x10 | blockbloom query integers.bb) $(fact key_type integers.bb)" "0x10 integers"
+refuses 2 "integers.bb holds integers" query --key-type strings integers.bb keys.txt
+refuses 2 "keys.bb holds strings" query --key-type integers keys.bb keys.txt
+refuses 2 "line 1: 'd' is not an integer" query integers.bb mixed.txt
+
+# The library reads what build wrote, and query reads what the library wrote.
+cat >both_ways.c <<'END'
+#include <blockbloom.h>
+int main(void) {
+    bb_filter *strings, *integers, *own;
+    int wrong = bb_load("keys.bb", &strings) || bb_load("integers.bb", &integers) ||
+                !bb_may_contain(strings, "777", 3) || !bb_may_contain_u64(integers, 777) ||
+                bb_create(&(bb_options){.capacity = 100, .fpr = 1e-6}, &own) ||
+                bb_insert(own, "pear", 4) || bb_insert_u64(own, 7) || bb_save(own, "own.bb");
+    if (!wrong) {
+        bb_destroy(strings), bb_destroy(integers), bb_destroy(own);
+    }
+    return wrong;
+}
+END
+read -ra flags <<<"$C_FLAGS"
+"$CC" "${flags[@]}" -I"$INCLUDE" both_ways.c "$LIBRARY" -lm -o both_ways
+./both_ways
+same "$(printf 'pear\nplum\n' | blockbloom query own.bb 2>notes.txt)" pear
+has "reading strings" notes.txt
+refuses 2 "give --key-type" query own.bb keys.txt
+same "$(seq 9 | blockbloom query --key-type integers own.bb)" 7
+same "$(fact layout "$GOLDEN/v1-blocked-11.bb") $(fact k "$GOLDEN/v1-blocked-11.bb")" "blocked 11"
+
+# Parts merge into the whole, or say how they differ.
+build --count 100k --out whole.bb keys.txt
+head -n 30000 keys.txt | build --count 100k --out a.bb -
+tail -n 70000 keys.txt | build --count 100k --out b.bb -
+build --count 100k --out empty.bb /dev/null
+blockbloom merge a.bb - empty.bb --out a.bb < <(cat b.bb) 2>/dev/null
+cmp a.bb whole.bb
+refuses 1 "three.bb (" merge a.bb three.bb --out none.bb
+refuses 1 "integers.bb holds integers, but" merge a.bb integers.bb --out none.bb
+refuses 1 "goes on after its filter" merge - --out none.bb < <(cat a.bb b.bb)
+[ ! -e none.bb ]
+
+# Damage is named.
+head -c 5000 whole.bb >cut.bb
+{ cat cut.bb; printf 'changed'; tail -c +5008 whole.bb; } >changed.bb
+cat a.bb b.bb >joined.bb
+gzip -c whole.bb >whole.bb.gz
+: >nothing.bb
+for file in cut.bb changed.bb joined.bb nothing.bb; do
+    refuses 1 "$file" info "$file"
+    refuses 2 "$file" query "$file" keys.txt
+done
+refuses 1 "compressed with gzip" info whole.bb.gz
