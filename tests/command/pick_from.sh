@@ -58,6 +58,7 @@ uses bb_may_contain sectorized single strings lookup
 uses bb_may_contain_u64 classic dependent random lookup 4 2
 uses bb_may_contain_each sectorized each strings lookup 4 2
 uses bb_may_contain_each sectorized each random lookup 4 2
+uses bb_may_contain_each parquet each random lookup 4 2
 uses bb_insert_new_batch sectorized batch strings insert-new
 uses bb_insert_new_hash sectorized single hashes insert-new
 uses bb_inline_may_contain sectorized-inline single random lookup

@@ -133,7 +133,9 @@ static bool doubt_unstable(const advice *a, evidence *e) {
     const candidate *first = NULL;
     size_t count = 0;
     EACH_CANDIDATE(c, a->ranked) {
-        double at_best = is_scattered(c->probe_ns) ? c->cost.low : c->cost.value - c->probe_ns.value * (1 - 1 / REACH_OF_A_DOUBT);
+        double at_best = is_scattered(c->probe_ns)
+                             ? c->cost.low
+                             : c->cost.value - c->probe_ns.value * (1 - 1 / REACH_OF_A_DOUBT);
         if (*c->unstable &&
             (at_best <= cheapest || c < candidate_at(a->ranked, a->standing.tied))) {
             first = count++ ? first : c;

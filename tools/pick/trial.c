@@ -89,7 +89,8 @@ static void keep_close_calls(void *context, const record *records, size_t count,
     bool open = false;
     for (size_t i = 0; i < h->count; i++) {
         const candidate *c = &h->list[i];
-        bool wanted = going_on[i] && (is_scattered(c->probe_ns) || is_undecided(candidate_ratio(h->need, c, leader)));
+        bool wanted = going_on[i] && (is_scattered(c->probe_ns) ||
+                                      is_undecided(candidate_ratio(h->need, c, leader)));
         going_on[i] &= wanted || c == leader;
         open |= wanted;
     }
