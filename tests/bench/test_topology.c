@@ -2,6 +2,7 @@
 #include "check.h"
 #include "measure/measure.h"
 #include "plan/sweep.h"
+#include "subjects/subject.h"
 
 #include <hwloc.h>
 
@@ -136,6 +137,36 @@ TEST(presets_follow_a_large_server_and_stay_bounded) {
     session_end(&s);
 }
 
+static group_cost cost_of(session *s, uint64_t key_bytes, uint64_t iterations) {
+    record r = usual_record();
+    r.at.size_bytes = MIB;
+    r.at.keys = KEYS_STRINGS;
+    r.at.key_bytes = key_bytes;
+    assert_null(plan_point(find_subject("sectorized", 0), &r));
+    s->effort = (effort){
+        .repetitions = 9, .min_seconds = 0.001, .iterations = iterations, .probe_budget = 1 << 22};
+    return estimate_group(s, &r, 1);
+}
+
+TEST(estimates_count_long_keys_and_iterations) {
+    session s = {.cpus = describe("package:1 l3:1(size=33554432) core:2 pu:1", 2)};
+    topology_describe(&s.cpus);
+    group_cost usual = cost_of(&s, 16, 0), long_keys = cost_of(&s, 4096, 0);
+    assert_true(long_keys.seconds > 20 * usual.seconds && long_keys.bytes > 512 * MIB);
+    assert_true(cost_of(&s, 16, 100000).seconds > 9 * 100000 * 16384 * 1e-9);
+    session_end(&s);
+}
+
+TEST(threads_keep_within_the_cpu_quota) {
+    session s = {.cpus = describe("package:1 core:4 pu:1", 4)};
+    topology_describe(&s.cpus);
+    s.cpus.cpu_quota = 2.5;
+    s.cpus.usable_cpus = 2;
+    assert_true(check_placement(&s, &(point){.threads = 2}));
+    assert_false(check_placement(&s, &(point){.threads = 3}));
+    session_end(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cores_come_before_their_siblings),
@@ -144,6 +175,8 @@ int main(void) {
         cmocka_unit_test(a_socket_without_allowed_cpus_is_not_counted),
         cmocka_unit_test(an_unlisted_l3_is_not_taken_to_be_absent),
         cmocka_unit_test(an_inherited_memory_policy_is_kept),
+        cmocka_unit_test(estimates_count_long_keys_and_iterations),
+        cmocka_unit_test(threads_keep_within_the_cpu_quota),
         cmocka_unit_test(this_machine_pins_its_threads),
         cmocka_unit_test(presets_follow_a_large_server_and_stay_bounded),
     };

@@ -17,6 +17,8 @@ refuses 1 "the nearest possible is --memory '1.72 MiB', or --fpr 1.78%" \
     pick --count 1M --fpr 0.1% --memory 1MiB
 refuses 1 "at a rate of 50% or less; the nearest possible is --memory '177 KiB'" \
     pick --count 1M --memory 1KiB
+refuses 1 "no filter holds" pick --count 1M --fpr 0.5% --memory 1.15MiB
+has "fuse8 would do if the set never changes" refused.err
 refuses 1 "cannot delete" pick --count 1M --deletes --fpr 1e-9
 
 # Every option takes effect or is refused.
@@ -64,3 +66,10 @@ read -ra flags <<<"$C_FLAGS"
 "$CC" "${flags[@]}" -shared -fPIC -I"$INCLUDE" "$INCLUDE/../examples/plugin.c" -o example.so
 blockbloom pick --count 5k --fpr 2% --plugin ./example.so >plugin.txt 2>/dev/null
 same "$(awk '$1 == "example" { print ($6 + 0 > 0.5 && $6 + 0 <= 2) }' plugin.txt)" 1
+
+# Under a memory cap, smaller filters are timed, and pick says so. Sanitizers need all addresses.
+if [[ $C_FLAGS != *sanitize* && $(uname) == Linux ]]; then
+    (ulimit -v 160000 && blockbloom pick --count 1G --miss-cost 2us >capped.txt 2>/dev/null)
+    has "limited by the address-space limit" capped.txt
+    has "Doubt: The filters that were timed fit the caches better" capped.txt
+fi

@@ -177,6 +177,10 @@ advice advise(const need *n, evidence *e) {
         }
     }
     if (a.ranked->len == 0) {
+        if (others->len > 0) {
+            note("%s would do if the set never changes; say so with --static",
+                 candidate_at(others, 0)->at.subject);
+        }
         return a;
     }
     a.standing = rank_candidates(n, a.ranked);

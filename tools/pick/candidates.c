@@ -43,12 +43,20 @@ bool can_be_named(const need *n, const point *p) {
     return can_serve(n, p) || n->updates == UPDATES_INSERTS;
 }
 
-bool any_serves(const need *n, const GArray *list) {
+static bool any_is(bool (*test)(const need *, const point *), const need *n, const GArray *list) {
     bool any = false;
     EACH_CANDIDATE(c, list) {
-        any |= can_serve(n, &c->at);
+        any |= test(n, &c->at);
     }
     return any;
+}
+
+bool any_competitor(const need *n, const GArray *list) {
+    return any_is(competes, n, list);
+}
+
+bool any_serves(const need *n, const GArray *list) {
+    return any_is(can_serve, n, list);
 }
 
 bool saves_memory(const need *n, const candidate *c, const candidate *other) {

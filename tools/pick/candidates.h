@@ -50,6 +50,7 @@ bool competes(const need *n, const point *p);
  */
 bool can_be_named(const need *n, const point *p);
 
+bool any_competitor(const need *n, const GArray *list);
 bool any_serves(const need *n, const GArray *list);
 bool within_ceilings(const need *n, const candidate *c);
 

@@ -156,9 +156,10 @@ static void add_others(const source *from, GArray *list) {
 }
 
 static void append_axes(GString *words, const point *wanted, const point *unlike) {
+    const point usual = usual_point();
     for (axis a = 0; a < AXIS_BACKEND; a++) {
-        if (differs_on(a, unlike, wanted) && a != AXIS_STRATEGY &&
-            !(a == AXIS_KEYS && has_file_keys(wanted))) {
+        if ((differs_on(a, unlike, wanted) || differs_on(a, &usual, wanted)) &&
+            a != AXIS_STRATEGY && !(a == AXIS_KEYS && has_file_keys(wanted))) {
             g_string_append_printf(words, " --%s %s", fields[a].option,
                                    field_text(&fields[a], wanted));
         }

@@ -20,7 +20,8 @@ static key_style style_of(const point *p) {
     }
     /* Parquet hashes an integer's bytes. The other layouts take it as they take a hash. */
     bool parquet = find_layout(p->family) == BB_LAYOUT_PARQUET;
-    return (key_style){"uint64_t keys[] = {10, 20, 30}", "_u64", "keys[i]", "u64", parquet ? "bb_hash(filters[0], &keys[i], sizeof keys[i])" : "keys[i]"};
+    return (key_style){"uint64_t keys[] = {10, 20, 30}", "_u64", "keys[i]", "u64",
+                       parquet ? "bb_hash(filters[0], &keys[i], sizeof keys[i])" : "keys[i]"};
 }
 
 static const char check_status[] =
@@ -89,8 +90,11 @@ static void write_probe(GString *before, GString *body, const point *p, key_styl
         g_string_printf(body, "        count += bb_inline_may_contain%s(&view, keys[i]);\n",
                         p->keys == KEYS_HASHES ? "_hash" : "");
     } else if (p->fan_out > 1) {
-        g_string_printf(body, "        for (size_t f = 0; f < %u; f++) { /* those that may hold the key */\n"
-                              "            count += bb_may_contain%s(filters[f], %s);\n        }\n", (unsigned)p->fan_out, style.suffix, style.argument);
+        g_string_printf(
+            body,
+            "        for (size_t f = 0; f < %u; f++) { /* those that may hold the key */\n"
+            "            count += bb_may_contain%s(filters[f], %s);\n        }\n",
+            (unsigned)p->fan_out, style.suffix, style.argument);
     } else if (p->op == OP_INSERT_NEW) {
         g_string_printf(body,
                         "        bool was_new = false;\n        bb_insert_new%s(filter, %s, "

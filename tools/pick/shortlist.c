@@ -1,12 +1,6 @@
-/* Chooses which candidates are worth timing in full, since there may be hundreds.
- *
- * Every subject and k is first timed in a filter that fits the caches. Then a few heats time the
- * most promising at their real size, which shows what size adds, and so sharpens the forecasts for
- * the rest. The best forecasts go to the final, and only its times are reported. */
+#include "shortlist.h"
 #include "cost.h"
 #include "curve.h"
-#include "evidence.h"
-#include "measure/estimate.h"
 #include "trial.h"
 
 #include <math.h>
@@ -277,66 +271,20 @@ static GArray *choose_finalists(const survey *v) {
     return copy_chosen(v);
 }
 
-static effort final_effort(const session *s, const need *n, const GArray *list, bool exhaustive) {
-    /* Close rivals are told apart best by many short turns. But the warm-up flatters single calls
-     * on a filter that only just fits the last cache, until they have run for a while. */
-    double bytes = candidate_at(list, 0)->bytes;
-    bool flattered = n->workload.access != ACCESS_BATCH &&
-                     bytes > (double)cache_size(&s->cpus, 2) &&
-                     bytes < 2 * (double)last_cache_bytes(&s->cpus);
-    return (effort){.repetitions = 6,
-                    .min_seconds = flattered ? 0.02 : 0.004,
-                    .probe_budget = 1 << 21,
-                    .extra_seconds = exhaustive ? 10 : 1.5};
-}
-
-static bool run_final(session *s, const need *n, bool exhaustive, size_t listed, evidence *e) {
-    const double most_seconds = 30;
-    trial t = {final_effort(s, n, e->timed, exhaustive), 0, exhaustive ? INFINITY : most_seconds,
-               "timing the finalists"};
-    trial_scale scale;
-    if (!run_trial(s, n, t, candidate_at(e->timed, 0), e->timed->len, &scale)) {
+bool shortlist(session *s, const need *n, bool exhaustive, GArray **list) {
+    if (!learn_rates(s, n, *list)) {
         return false;
     }
-    if (scale.limit) {
-        g_string_printf(
-            e->source,
-            "Extrapolated from filters of %s keys at the same bits a key, limited by %s,",
-            as_count((double)scale.keys).text, scale.limit);
-    } else {
-        g_string_assign(e->source, "Measured at the real size");
-    }
-    g_string_append_printf(e->source,
-                           " on %s with the %s backend; %u of %zu candidates were timed in full.",
-                           s->cpus.cpu_model, n->workload.backend, e->timed->len, listed);
-    if (scale.into_cache && scale.limit) {
-        add_doubt(e, "The filters that were timed fit the caches better than the real ones will, "
-                     "so expect longer times.");
-    }
-    return true;
-}
-
-bool measure_candidates(session *s, const need *n, bool exhaustive, evidence *e) {
-    s->without_control = true;
-    size_t listed = e->timed->len;
-    if (!check_placement(s, &n->workload) || !learn_rates(s, n, e->timed)) {
-        return false;
-    }
-    survey v = {s, n, e->timed, NULL, false};
-    EACH_CANDIDATE(c, v.list) {
-        v.any_competes |= competes(n, &c->at);
-    }
-    if (!any_serves(n, v.list)) {
+    survey v = {s, n, *list, NULL, any_competitor(n, *list)};
+    drop_hopeless(&v);
+    if (exhaustive || !any_serves(n, v.list)) {
         return true;
     }
-    drop_hopeless(&v);
-    if (!exhaustive) {
-        g_autofree prospect *prospects = v.prospects = g_new0(prospect, v.list->len);
-        if (!time_in_cache(&v) || !run_heats(&v)) {
-            return false;
-        }
-        e->timed = choose_finalists(&v);
-        g_array_unref(v.list);
+    g_autofree prospect *prospects = v.prospects = g_new0(prospect, v.list->len);
+    if (!time_in_cache(&v) || !run_heats(&v)) {
+        return false;
     }
-    return run_final(s, n, exhaustive, listed, e);
+    *list = choose_finalists(&v);
+    g_array_unref(v.list);
+    return true;
 }
