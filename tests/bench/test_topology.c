@@ -153,7 +153,7 @@ TEST(estimates_count_long_keys_and_iterations) {
     topology_describe(&s.cpus);
     group_cost usual = cost_of(&s, 16, 0), long_keys = cost_of(&s, 4096, 0);
     assert_true(long_keys.seconds > 20 * usual.seconds && long_keys.bytes > 512 * MIB);
-    assert_true(cost_of(&s, 16, 100000).seconds > 9 * 100000 * 16384 * 1e-9);
+    assert_true(cost_of(&s, 16, 100000).seconds > 9 * 1e5 * 16384 * 1e-9);
     session_end(&s);
 }
 

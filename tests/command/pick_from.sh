@@ -63,3 +63,11 @@ uses bb_insert_new_batch sectorized batch strings insert-new
 uses bb_insert_new_hash sectorized single hashes insert-new
 uses bb_inline_may_contain sectorized-inline single random lookup
 uses bb_may_contain_batch window batch random lookup
+
+# The build line makes the same filter.
+seq 10000 >keys.txt
+eval "$(grep '^blockbloom build' advice.txt)" 2>/dev/null
+blockbloom info keys.bb --json >info.json
+same "$(json_value layout info.json) $(json_value k info.json)" "window 8"
+has ".size_bytes = $(json_value size_bytes info.json)}" program.c
+same "$(blockbloom query keys.bb keys.txt --count)" 10000
