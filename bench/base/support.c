@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -15,31 +14,6 @@ void show_status(const char *line) {
         fprintf(stderr, "\r%*s\r%s", status_width, "", line);
         status_width = (int)strlen(line);
     }
-}
-
-static void *or_exit(void *memory) {
-    if (!memory) {
-        show_status("");
-        fputs("blockbloom: out of memory\n", stderr);
-        exit(1);
-    }
-    return memory;
-}
-
-void *allocate(size_t count, size_t size) {
-    return or_exit(calloc(count ? count : 1, size));
-}
-
-void *reallocate(void *memory, size_t count, size_t size) {
-    return or_exit(realloc(memory, (count ? count : 1) * size));
-}
-
-const char *text(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *formatted = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return g_intern_string(formatted);
 }
 
 void complain(const char *format, ...) {

@@ -1,4 +1,4 @@
-/* Messages, memory and time for the command. The library itself never prints or exits. */
+/* Messages, time and small sums for the command. The library itself never prints or exits. */
 #ifndef BENCH_SUPPORT_H
 #define BENCH_SUPPORT_H
 
@@ -21,13 +21,6 @@ void note(const char *format, ...) PRINTF_LIKE(1);
 
 /* Shows a line on a terminal until the next message or status replaces it. */
 void show_status(const char *line);
-
-/* Never NULL: running out of memory ends the command. `allocate` zeroes. */
-void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
-void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
-
-/* Formats a text that lasts until exit. Equal texts share one copy. */
-const char *text(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 
 const char *base_name(const char *path);
 

@@ -154,23 +154,3 @@ phrase as_time(double nanoseconds) {
     return nanoseconds >= 120e9 ? with_unit(round(nanoseconds / 60e9), " ", "min")
                                 : scaled(nanoseconds, times, " ");
 }
-
-const char *format_number(double value) {
-    return g_intern_string(as_number(value).text);
-}
-
-const char *format_count(double count) {
-    return g_intern_string(as_count(count).text);
-}
-
-const char *format_bytes(double bytes) {
-    return g_intern_string(as_bytes(bytes).text);
-}
-
-const char *format_percent(double fraction) {
-    return g_intern_string(as_percent(fraction).text);
-}
-
-const char *format_time(double nanoseconds) {
-    return g_intern_string(as_time(nanoseconds).text);
-}

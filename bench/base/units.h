@@ -33,10 +33,4 @@ phrase as_bytes(double bytes);
 phrase as_percent(double fraction);
 phrase as_time(double nanoseconds);
 
-const char *format_number(double value);
-const char *format_count(double count);
-const char *format_bytes(double bytes);
-const char *format_percent(double fraction);
-const char *format_time(double nanoseconds);
-
 #endif
