@@ -137,12 +137,27 @@ static void note_padding(key_reader *reader) {
     }
 }
 
+static const char *odd_encoding(bb_bytes key) {
+    if (!g_utf8_validate_len(key.data, key.len, NULL)) {
+        return "is not UTF-8";
+    }
+    const char *end = (const char *)key.data + key.len;
+    for (const char *c = key.data; c < end; c = g_utf8_next_char(c)) {
+        gunichar letter = g_utf8_get_char(c);
+        if (letter >= 0x300 && letter < 0x370) { /* combining accents, as in macOS's file names */
+            return "has an accent apart from its letter";
+        }
+    }
+    return NULL;
+}
+
 static void note_encoding(key_reader *reader) {
     const text_batch *texts = &reader->texts;
     for (size_t i = 0; i < texts->count && !reader->noted_encoding; i++) {
-        if (!g_utf8_validate_len(texts->keys[i].data, texts->keys[i].len, NULL)) {
-            note("%s: line %" PRIu64 " is not UTF-8; a key matches only the very same bytes",
-                 reader->lines.in.name, texts->line_numbers[i]);
+        const char *oddity = odd_encoding(texts->keys[i]);
+        if (oddity) {
+            note("%s: line %" PRIu64 " %s; a key matches only the very same bytes",
+                 reader->lines.in.name, texts->line_numbers[i], oddity);
             reader->noted_encoding = true;
         }
     }

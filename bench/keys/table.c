@@ -104,14 +104,20 @@ static bool check_delimiter(table *t, bb_bytes line) {
     return refuse_row(t, cause);
 }
 
-static bool find_named_column(table *t) {
+static size_t match_columns(table *t, int (*compare)(const char *, const char *)) {
     size_t matches = 0;
     for (guint i = 0; i < t->first_cells->len; i++) {
-        if (strcmp(g_strstrip(t->first_cells->pdata[i]), t->column) == 0) {
+        if (compare(g_strstrip(t->first_cells->pdata[i]), t->column) == 0) {
             t->wanted = i;
             matches++;
         }
     }
+    return matches;
+}
+
+static bool find_named_column(table *t) {
+    size_t matches = match_columns(t, strcmp);
+    matches = matches ? matches : match_columns(t, g_ascii_strcasecmp);
     g_autofree char *cause = g_strdup_printf(
         matches
             ? "has several columns named '%s'; give --column a number"

@@ -30,6 +30,8 @@ TEST(tables_give_their_column_or_are_refused) {
         {{.path = "reader.csv"}, "\"a\"\r\n\"b \"\"c\"\"\"\r\n", "a|b \"c\"|"},
         {{.path = "reader.CSV"}, "\xef\xbb\xbf\"a,b\"\n\nc", "a,b|c|"},
         {{"reader.csv", .column = "id"}, "\n,\nx, id\n1,a\n,\n2,\"b\nc\"\n3,\n", "a|b\nc|"},
+        {{"reader.csv", .column = "id"}, "x,ID\n1,a\n", "a|"},
+        {{"reader.csv", .column = "id"}, "id,ID\n1,a\n", "1|"},
         {{"reader.csv", .column = "2"}, "x,id\r1,a \r", "id|a |"},
         {{"reader.tsv", .column = "id"}, "id\tx\na,b\t1\n", "a,b|"},
         {{"reader.txt", .column = "id", .delimiter = ';'}, "x;id\n1,5;a\n", "a|"},

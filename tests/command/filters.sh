@@ -62,6 +62,11 @@ refuses 2 "--out is missing" build keys.txt
 refuses 2 "cannot be used together" build --fpr 1% --size 1MiB --out none.bb keys.txt
 [ ! -e none.bb ]
 
+printf 'caf\351\n' | build --out odd.bb -
+has "line 1 is not UTF-8" build.err
+printf 'caf\303\251\ncafe\314\201\n' | build --out odd.bb -
+has "line 2 has an accent apart" build.err
+
 # As grep.
 printf 'a\nb c\nd\n' | build --fpr 1e-9 --out three.bb -
 printf '\357\273\277d\r\nx\n\nb c\ny\r\na' >mixed.txt
