@@ -25,7 +25,7 @@ typedef struct bb_subject_memory {
 /* One filter that is wanted. `plan` may change the second group. */
 typedef struct bb_subject_spec {
     const char *name;    /* the subject's */
-    const char *backend; /* the instruction set that the run is held to, such as "avx2" */
+    const char *backend; /* the library's backend to use, such as "avx2"; NULL for a plug-in */
     uint64_t capacity;   /* the keys to size for */
     uint64_t keys;       /* the keys that will be inserted; differs under --loads */
     uint64_t seed;

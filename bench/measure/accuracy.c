@@ -1,4 +1,5 @@
 #include "accuracy.h"
+#include "harness/disturbance.h"
 
 #include <math.h>
 
@@ -11,12 +12,20 @@ enum {
     FEWEST_REBUILDS = 8
 };
 
+/* A fill is timed only once, so time in which something else had the CPU is left out. */
+static double seconds_since(watch start) {
+    double wall = now_seconds() - start.wall_seconds;
+    watch end = watch_start(NULL);
+    double own = end.cpu_seconds - start.cpu_seconds;
+    return own > 0 && end.preemptions + end.waits > start.preemptions + start.waits ? fmin(wall, own) : wall;
+}
+
 static void insert_timed(instance *in, void *const *filters, const stream *keys) {
     instance part = *in;
     part.handles = (void **)filters;
-    double start = now_seconds();
+    watch start = watch_start(NULL);
     in->refused += instance_run(&part, ACTION_INSERT, keys, 0, keys->keys.count);
-    in->fill_seconds += now_seconds() - start;
+    in->fill_seconds += seconds_since(start);
 }
 
 /* Each filter holds one range of the members, and gets it in one piece. */
@@ -28,9 +37,9 @@ static void build_members(instance *in, const key_source *source, uint64_t base)
         for (uint64_t first = 0; first < each; first += CHUNK) {
             stream_range(&chunk, source, base + filter * each + first,
                          smaller(CHUNK, each - first));
-            double start = now_seconds();
+            watch start = watch_start(NULL);
             words_for(&in->subject->calls, chunk.keys, words + first);
-            in->fill_seconds += in->spec.hashed ? now_seconds() - start : 0;
+            in->fill_seconds += in->spec.hashed ? seconds_since(start) : 0;
         }
         insert_timed(in, in->handles + filter, &(stream){.keys = bb_keys_hashes(words, each)});
     }

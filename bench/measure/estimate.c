@@ -59,7 +59,7 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
         const point *p = &records[i].at;
         if (first_alike(records, i, same_filters) == i) {
             double members = (double)point_members(p), checked = fmin(members, 4e6) + probes_a_rate;
-            cost.bytes += peak_bytes_of(p) + 512 * p->filters;
+            cost.bytes += filter_bytes_of(p) + 512 * p->filters;
             cost.fill_seconds +=
                 1e-9 * rough_ns_a_key(s, p, ACCESS_BATCH) * (write_slowdown(p) * members + checked);
             keys_laid_out += checked;
@@ -67,7 +67,7 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
         if (looks_up(p) && first_alike(records, i, same_probes) == i) {
             keys_held += lengths.probes;
         }
-        scratch = larger(scratch, (scratch_filters(p) + moves_about(s, p)) * peak_bytes_of(p));
+        scratch = larger(scratch, (scratch_filters(p) + moves_about(s, p)) * filter_bytes_of(p) + build_bytes_of(p));
         round += repetition_seconds(s, p);
     }
     cost.bytes += scratch + keys_held * stream_bytes_per_key(first, s->file);

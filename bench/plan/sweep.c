@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_POINTS = 100000 };
+enum { MOST_POINTS = 100000, MOST_KEYS_REBUILT = 1 << 24 };
 
 typedef struct {
     const session *session;
@@ -46,6 +46,19 @@ static void omit(planner *pl, bool aloud, const char *format, ...) {
     }
 }
 
+/* A preset's largest sizes are meant for Bloom filters, which fill quickly. Others go without the
+ * points there that would take minutes and add little, unless the user gave the size. */
+static const char *too_dear(const planner *pl, const subject *s, const point *p) {
+    if (pl->chosen->values[AXIS_SIZE] || point_members(p) <= MOST_KEYS_REBUILT) {
+        return NULL;
+    }
+    if (p->sizes_itself && !pl->chosen->values[AXIS_BITS] && p->bits_per_key != fields[AXIS_BITS].usual) {
+        return "the preset's other densities would only repeat a long build; --sizes includes them";
+    }
+    return p->op == OP_LOOKUP || can_add_to_copy(s) ? NULL
+           : "each timed insert would repeat a long build; --sizes includes them, and build_ns_per_key has one";
+}
+
 static void add_point(planner *pl, const subject *s, const point *p) {
     record r = usual_record();
     r.at = *p;
@@ -55,6 +68,7 @@ static void add_point(planner *pl, const subject *s, const point *p) {
         r.at.strategy = STRATEGY_NONE; /* one thread can do without */
         obstacle = plan_point(s, &r);
     }
+    obstacle = obstacle ? obstacle : too_dear(pl, s, &r.at);
     if (obstacle) {
         omit(pl, was_asked_for(pl, AXIS_SUBJECT), "%s where %s", r.at.subject, obstacle);
         return;
@@ -77,7 +91,8 @@ static void add_builds(planner *pl, const point *p) {
     const subject *s = subject_for(name, p->backend, p->backend_asked, 0);
     if (how_to_get(name)) {
         const registry_row *row = registry_at(registry_rank(name));
-        omit(pl, true, "%s is not in this build; %s", row->kind == KIND_PEER ? row->family : name, how_to_get(name));
+        omit(pl, true, "%s is not in this build; %s", row->kind == KIND_PEER ? row->family : name,
+             how_to_get(name));
     } else if (!s) {
         omit(pl, was_asked_for(pl, AXIS_BACKEND), "%s has no build for %s", name, p->backend);
     }

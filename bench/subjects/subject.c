@@ -98,11 +98,15 @@ bb_subject_spec spec_of(const subject *s, const point *p, uint64_t seed, bool co
     return spec;
 }
 
-uint64_t peak_bytes_of(const point *p) {
+uint64_t filter_bytes_of(const point *p) {
+    return spec_of(subject_of(p), p, 0, false).size_bytes * p->filters;
+}
+
+uint64_t build_bytes_of(const point *p) {
     const subject *s = subject_of(p);
     bb_subject_spec spec = spec_of(s, p, 0, false);
     uint64_t keys_at_once = s->calls.build ? spec.keys * sizeof(uint64_t) : 0;
-    return spec.size_bytes * p->filters + spec.scratch_bytes + keys_at_once;
+    return spec.scratch_bytes + keys_at_once;
 }
 
 void set_real_bytes(record *r, uint64_t bytes) {

@@ -25,8 +25,9 @@ bb_subject_spec spec_of(const subject *s, const point *p, uint64_t seed, bool co
 /* Sets the record's real size, and the density that goes with it. */
 void set_real_bytes(record *r, uint64_t bytes);
 
-/* About the most memory that a planned point's filters take, while they are built. */
-uint64_t peak_bytes_of(const point *p);
+/* The memory of a planned point's filters, and about how much more it takes while one is built. */
+uint64_t filter_bytes_of(const point *p);
+uint64_t build_bytes_of(const point *p);
 
 /* Whether more keys can go into a copy of a full filter. If not, inserts must start from empty. */
 bool can_add_to_copy(const subject *s);
