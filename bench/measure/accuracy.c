@@ -17,7 +17,9 @@ static double seconds_since(watch start) {
     double wall = now_seconds() - start.wall_seconds;
     watch end = watch_start(NULL);
     double own = end.cpu_seconds - start.cpu_seconds;
-    return own > 0 && end.preemptions + end.waits > start.preemptions + start.waits ? fmin(wall, own) : wall;
+    return own > 0 && end.preemptions + end.waits > start.preemptions + start.waits
+               ? fmin(wall, own)
+               : wall;
 }
 
 static void insert_timed(instance *in, void *const *filters, const stream *keys) {

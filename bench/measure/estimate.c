@@ -67,7 +67,8 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
         if (looks_up(p) && first_alike(records, i, same_probes) == i) {
             keys_held += lengths.probes;
         }
-        scratch = larger(scratch, (scratch_filters(p) + moves_about(s, p)) * filter_bytes_of(p) + build_bytes_of(p));
+        scratch = larger(scratch, (scratch_filters(p) + moves_about(s, p)) * filter_bytes_of(p) +
+                                      build_bytes_of(p));
         round += repetition_seconds(s, p);
     }
     cost.bytes += scratch + keys_held * stream_bytes_per_key(first, s->file);

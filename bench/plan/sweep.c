@@ -52,11 +52,14 @@ static const char *too_dear(const planner *pl, const subject *s, const point *p)
     if (pl->chosen->values[AXIS_SIZE] || point_members(p) <= MOST_KEYS_REBUILT) {
         return NULL;
     }
-    if (p->sizes_itself && !pl->chosen->values[AXIS_BITS] && p->bits_per_key != fields[AXIS_BITS].usual) {
+    if (p->sizes_itself && !pl->chosen->values[AXIS_BITS] &&
+        p->bits_per_key != fields[AXIS_BITS].usual) {
         return "the preset's other densities would only repeat a long build; --sizes includes them";
     }
-    return p->op == OP_LOOKUP || can_add_to_copy(s) ? NULL
-           : "each timed insert would repeat a long build; --sizes includes them, and build_ns_per_key has one";
+    return p->op == OP_LOOKUP || can_add_to_copy(s)
+               ? NULL
+               : "each timed insert would repeat a long build; --sizes includes them, and "
+                 "build_ns_per_key has one";
 }
 
 static void add_point(planner *pl, const subject *s, const point *p) {

@@ -109,12 +109,12 @@ typedef struct {
     field_type type;
     unsigned offset; /* in a record, which starts with its point */
     bool optional;   /* files of 0.1 lack it */
+    unit unit;       /* of an axis, as it is typed */
     double usual;    /* where a sweep does not vary it, or a file lacks it; for a text, "" */
     const char *const *choices;
     /* For axes alone: */
     const char *option, *help;
     const char *label; /* in a point's name, if not `name` */
-    unit unit;
     double low, high;
 } field;
 

@@ -12,8 +12,8 @@ static const char get_boost[] =
 static const char get_older_cpu[] =
     "it was built for a newer CPU; rebuild with -DBLOCKBLOOM_PEER_FLAGS=-march=native on this one";
 
-#define ROW(name, kind, ...) \
-    { name, KIND_##kind, __VA_ARGS__ }
+#define ROW(called, what, ...) \
+    { .kind = KIND_##what, .name = called, __VA_ARGS__ }
 
 /* The layouts come before these, and plug-ins after. */
 static const registry_row built_in[] = {

@@ -9,11 +9,11 @@
 /* What a subject is. What it can do follows from the calls that it has. */
 typedef struct {
     const char *name;
-    int kind;
     const char *family;     /* NULL for its own name */
     double rough_ns;        /* a key, in cache; only for estimates of a run's length */
     const char *how_to_get; /* for one that may not have been built */
-    bool is_no_filter;      /* its answers mean nothing */
+    int kind;
+    bool is_no_filter; /* its answers mean nothing */
     bool needs_strings;
     bool failed; /* it lost or refused a key in this run */
 } registry_row;

@@ -9,7 +9,7 @@ typedef enum { ACTION_LOOKUP, ACTION_INSERT, ACTION_INSERT_NEW } action;
 
 /* Returns how many keys were present, found no room, or were new. The request's access may be any
  * of a point's. A subject that needs all its keys at once is built from those of one insert. */
-size_t run_subject(const subject *s, action what, void *const *filters, const request *r);
+size_t run_subject(const subject *s, action what, void *const *filters, const request *asked);
 
 /* Writes the words that the subject would be given for these keys. */
 void words_for(const bb_subject *calls, bb_keys keys, uint64_t *words);
