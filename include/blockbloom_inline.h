@@ -50,9 +50,8 @@ BB_INLINE bool bb_inline_probe(const bb_inline *view, bb_inline_op op, uint64_t 
     }
     uint64_t second = bb_sector_pattern(key, shape, true);
     if (op == BB_INLINE_LOOK_UP) {
-        bool has_second = shape != 16 || bb_line_has_pattern(block, &second);
         return window ? bb_window_has_pattern(block, &pattern)
-                      : has_second & bb_line_has_pattern(block, &pattern);
+                      : bb_line_has_sectors(block, &pattern, &second, shape);
     }
     if (window) {
         bb_window_set_pattern(block, &pattern);
@@ -65,6 +64,23 @@ BB_INLINE bool bb_inline_probe(const bb_inline *view, bb_inline_op op, uint64_t 
     return true;
 }
 
+/* gcc takes the choice of kernel out of a loop only if the loop is short. */
+#ifdef __clang__
+#define BB_INLINE_RARE BB_INLINE
+#else
+#define BB_INLINE_RARE static __attribute__((noinline, unused))
+#endif
+
+BB_INLINE_RARE bool bb_inline_run_rare(uint8_t *bits, uint64_t span, uint64_t salt, unsigned kernel,
+                                       bb_inline_op op, uint64_t key) {
+    bb_inline view = {NULL, NULL, span, salt, 0, 0};
+    view.bits = bits;
+    return kernel == 4 ? bb_inline_probe(&view, op, key, 4, false)
+                       : (op != BB_INLINE_INSERT || kernel < BB_INLINE_READ_ONLY) &&
+                             bb_inline_probe(&view, op, key, kernel % BB_INLINE_STIRRED,
+                                             kernel >= BB_INLINE_STIRRED);
+}
+
 /* The two usual kernels each get a straight copy. An insert gives false if it is refused. */
 BB_INLINE bool bb_inline_run(const bb_inline *view, bb_inline_op op, uint64_t key) {
     const unsigned kernel = op == BB_INLINE_INSERT ? view->insert : view->lookup;
@@ -74,8 +90,7 @@ BB_INLINE bool bb_inline_run(const bb_inline *view, bb_inline_op op, uint64_t ke
     if (__builtin_expect(kernel == 8, 1)) {
         return bb_inline_probe(view, op, key, 8, false);
     }
-    return (op != BB_INLINE_INSERT || kernel < BB_INLINE_READ_ONLY) &&
-           bb_inline_probe(view, op, key, kernel % BB_INLINE_STIRRED, kernel >= BB_INLINE_STIRRED);
+    return bb_inline_run_rare(view->bits, view->span, view->salt, kernel, op, key);
 }
 #else
 BB_INLINE bool bb_inline_run(const bb_inline *view, bb_inline_op op, uint64_t key) {

@@ -61,7 +61,16 @@ BB_INLINE uint64_t bb_wide_product(uint64_t a, uint64_t b, uint64_t *low) {
 /* BB_HASH_FOLDED. Both factors vary with the key: with a constant one, evenly spaced keys would
  * share too few bits, and so overfill a small filter. */
 BB_INLINE uint64_t bb_folded(uint64_t key, uint64_t salt) {
-    uint64_t low, sum = key + salt, high = bb_wide_product(key ^ BB_FOLD_FLIPS, sum, &low);
+#if defined(__BMI2__) && !defined(__clang__)
+    /* gcc would copy the key instead of using lea. */
+    uint64_t low, high = key;
+    __asm__("lea {(%0,%2), %1|%1, [%0+%2]}\n\txor {%3, %0|%0, %3}\n\tmulx {%1, %1, %0|%0, %1, %1}"
+            : "+&d"(high), "=&r"(low)
+            : "r"(salt), "r"(BB_FOLD_FLIPS)
+            : "cc");
+#else
+    uint64_t low, high = bb_wide_product(key ^ BB_FOLD_FLIPS, key + salt, &low);
+#endif
     return high ^ low;
 }
 

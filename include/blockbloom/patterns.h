@@ -31,7 +31,8 @@ BB_INLINE bb_lanes bb_window_pattern(bb_lanes key) {
     return key & BB_EACH_BYTE(31);
 }
 
-#if defined(BB_NO_VECTOR_PATTERNS)
+#if defined(BB_NO_VECTOR_PATTERNS) /* the portable backend brings its own */
+BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern);
 
 #elif defined(__AVX2__)
 #define BB_VECTOR_PATTERNS
@@ -66,10 +67,22 @@ BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
     _mm512_storeu_si512(line, _mm512_or_si512(_mm512_loadu_si512(line), bb_pattern_mask(pattern)));
 }
 #else
-BB_INLINE __m256i bb_pattern_mask(const uint64_t *pattern, int half) {
+BB_INLINE __m256i bb_pattern_numbers(const uint64_t *pattern, int half) {
     __m128i numbers = _mm_loadu_si64(pattern);
-    numbers = half ? _mm_srli_epi64(numbers, 32) : numbers;
-    return _mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_cvtepu8_epi64(numbers));
+    return _mm256_cvtepu8_epi64(half ? _mm_srli_epi64(numbers, 32) : numbers);
+}
+
+BB_INLINE __m256i bb_pattern_mask(const uint64_t *pattern, int half) {
+    return _mm256_sllv_epi64(_mm256_set1_epi64x(1), bb_pattern_numbers(pattern, half));
+}
+
+/* For a pattern that names all eight bits: shifting the line saves making masks. */
+#define bb_line_has_full_pattern bb_line_has_full_pattern
+BB_INLINE bool bb_line_has_full_pattern(const uint8_t *line, const uint64_t *pattern) {
+    const __m256i_u *halves = (const __m256i_u *)line;
+    __m256i both = _mm256_and_si256(_mm256_srlv_epi64(halves[0], bb_pattern_numbers(pattern, 0)),
+                                    _mm256_srlv_epi64(halves[1], bb_pattern_numbers(pattern, 1)));
+    return _mm256_testc_si256(both, _mm256_set1_epi64x(1)) != 0;
 }
 
 BB_INLINE bool bb_line_has_pattern(const uint8_t *line, const uint64_t *pattern) {
@@ -147,6 +160,22 @@ BB_INLINE void bb_window_set_pattern(uint8_t *window, const uint64_t *pattern) {
     uint8x16_t high = vorrq_u8(vld1q_u8(window + 16), mask.val[1]);
     vst1q_u8(window, low);
     vst1q_u8(window + 16, high);
+}
+#endif
+
+#if defined(BB_VECTOR_PATTERNS) || defined(BB_NO_VECTOR_PATTERNS)
+#ifndef bb_line_has_full_pattern
+#define bb_line_has_full_pattern bb_line_has_pattern
+#endif
+
+/* Only k = 16 reads the second pattern. */
+BB_INLINE bool bb_line_has_sectors(const uint8_t *line, const uint64_t *first,
+                                   const uint64_t *second, unsigned k) {
+    if (k == 4) {
+        return bb_line_has_pattern(line, first);
+    }
+    bool has_second = k != 16 || bb_line_has_full_pattern(line, second);
+    return has_second & bb_line_has_full_pattern(line, first);
 }
 #endif
 

@@ -28,10 +28,7 @@ BB_INLINE context context_of(const bb_filter *filter, bool shared, unsigned max_
 }
 
 BB_INLINE uint64_t mixed_key(const context *c, uint64_t key) {
-    if (!c->mixed) {
-        mix_lanes(&key, c->salt, &key);
-    }
-    return key;
+    return c->mixed ? key : mix_key(key, c->salt);
 }
 
 BB_INLINE uint8_t *block_of(const context *c, uint64_t key) {
@@ -77,14 +74,24 @@ BB_INLINE void prefetch_key(const context *c, uint64_t key) {
 BB_INLINE size_t run_singly(bb_op op, const context *c, const uint64_t *keys, size_t count,
                             uint8_t *bitmap) {
     size_t ones = 0;
-    unsigned byte = 0;
-    for (size_t i = 0; i < count; i++) {
-        unsigned answer = run_key(op, c, keys[i]) != (op == BB_OP_MARK_NEW);
-        if (op != BB_OP_MARK) {
-            byte = (i % 8 ? byte : 0) | answer << i % 8;
-            bitmap[i / 8] = (uint8_t)byte;
-            ones += answer;
+    if (op == BB_OP_MARK) {
+        for (size_t i = 0; i < count; i++) {
+            run_key(op, c, keys[i]);
         }
+        return 0;
+    }
+    for (size_t first = 0; first < count; first += 8) {
+        const size_t part = bb_min(8, count - first);
+        unsigned answers = 0;
+        for (size_t i = 0; i < part; i++) { /* lookups go backwards, which saves a shift */
+            if (op == BB_OP_TEST) {
+                answers += answers + run_key(op, c, keys[first + part - 1 - i]);
+            } else {
+                answers |= (unsigned)!run_key(op, c, keys[first + i]) << i;
+            }
+        }
+        bitmap[first / 8] = (uint8_t)answers;
+        ones += (size_t)__builtin_popcount(answers);
     }
     return ones;
 }

@@ -15,9 +15,7 @@ static const bb_layout_spec spec = {.block_bytes = 8,
 /* The address's highest six bits that the largest filter does not need for choosing the word. */
 BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
     (void)s;
-    bb_lanes low;
-    multiply_into_halves(key, multiplier, &low);
-    put_word(words, 0, in_each_lane(1) << (low >> 21 & 63));
+    put_word(words, 0, in_each_lane(1) << (low_product(key, multiplier) >> 21 & 63));
 }
 
 #define VARIANTS(X) X(64)

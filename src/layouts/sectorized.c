@@ -25,8 +25,7 @@ BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *word
 }
 
 BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s) {
-    bool second = s.max_k < 16 || bb_line_has_pattern(block, word_at(words, 1));
-    return second & bb_line_has_pattern(block, words);
+    return bb_line_has_sectors(block, words, word_at(words, 1), s.max_k);
 }
 
 BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {

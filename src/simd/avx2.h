@@ -25,20 +25,55 @@ BB_INLINE __m256i own_lanes(const __m256i four[4]) {
 }
 
 #ifdef BB_BATCH
-#define low_product low_product
-BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
-    return (bb_lanes)_mm256_mul_epu32((__m256i)a, each_word(b));
+/* Without a vector multiply of 64 bits, the two kinds of unit are about equally fast. */
+#define SCALAR_KEYS 4
+
+/* In a loop, clang 14 forgets that the upper halves do not count, and multiplies them too. */
+BB_INLINE bb_lanes multiply_low_halves(__m256i a, __m256i b) {
+#ifdef __clang__
+    __asm__("vpmuludq %2, %1, %0" : "=x"(a) : "x"(a), "x"(b));
+    return (bb_lanes)a;
+#else
+    return (bb_lanes)_mm256_mul_epu32(a, b);
+#endif
 }
 
-/* One multiply of 32-bit lanes gives both cross terms. */
-#define multiply_into_halves multiply_into_halves
-BB_INLINE bb_lanes multiply_into_halves(bb_lanes a, uint64_t b, bb_lanes *low) {
-    __m256i cross = _mm256_mullo_epi32((__m256i)a, each_word(b << 32 | b >> 32));
-    *low = low_product(a, b);
-    __m256i upper = _mm256_srli_epi64(_mm256_add_epi32(cross, (__m256i)*low), 32);
-    return (bb_lanes)_mm256_add_epi32(cross, upper);
+#define low_product low_product
+BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
+    return multiply_low_halves((__m256i)a, each_word(b));
+}
+
+/* Long multiplication in halves of 32 bits. */
+#define fold_lanes fold_lanes
+BB_INLINE void fold_lanes(const uint64_t *keys, uint64_t salt, uint64_t *mixed) {
+    __m256i a = (__m256i)(load_lanes(keys) ^ BB_FOLD_FLIPS), b = (__m256i)(load_lanes(keys) + salt);
+    __m256i a_high = _mm256_shuffle_epi32(a, 0xf5), b_high = _mm256_shuffle_epi32(b, 0xf5);
+    bb_lanes lowest = multiply_low_halves(a, b);
+    bb_lanes first = multiply_low_halves(a, b_high) + (lowest >> 32);
+    bb_lanes second = multiply_low_halves(a_high, b) + (first & UINT32_MAX);
+    bb_lanes high = multiply_low_halves(a_high, b_high) + (first >> 32) + (second >> 32);
+    __m256i low =
+        _mm256_blend_epi32((__m256i)lowest, _mm256_shuffle_epi32((__m256i)second, 0xa0), 0xaa);
+    _mm256_storeu_si256((void *)mixed, _mm256_xor_si256((__m256i)high, low));
+}
+
+/* One multiply of 32-bit lanes gives both cross terms of the address's high half. */
+#define find_blocks find_blocks
+BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
+    __m256i cross =
+        _mm256_mullo_epi32((__m256i)keys, each_word(multiplier << 32 | multiplier >> 32));
+    bb_lanes low = low_product(keys, multiplier);
+    bb_lanes high = (bb_lanes)_mm256_add_epi32(
+        cross, _mm256_srli_epi64(_mm256_add_epi32(cross, (__m256i)low), 32));
+    return (low_product(high, span) + (low_product(low, span) >> 32)) >> 32 & -stride;
 }
 #endif
+
+#define one_hot_bytes one_hot_bytes
+BB_INLINE void one_hot_bytes(const uint64_t *bits, uint8_t *masks) {
+    _mm256_storeu_si256((void *)masks, bit_masks(load_256(bits)));
+    _mm256_storeu_si256((void *)(masks + 32), bit_masks(load_256(bits + 4)));
+}
 
 /* Which 32-bit lanes to take, to pack those of four words that a nibble chooses. */
 #define PACKING(a, b, c, d) \

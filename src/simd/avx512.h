@@ -16,6 +16,13 @@ BB_INLINE __m512i each_word(uint64_t word) {
     return _mm512_set1_epi64((long long)word);
 }
 
+/* Opaque, or gcc would broadcast it again for every group. */
+BB_INLINE __m512i loop_constant(uint64_t word) {
+    __m512i constant = each_word(word);
+    __asm__("" : "+v"(constant));
+    return constant;
+}
+
 /* 1 << (number % 8) in each byte, or 0 for NO_BIT. */
 BB_INLINE __m512i bit_masks(__m512i numbers) {
     return _mm512_shuffle_epi8(each_word(BIT_OF_EACH_BYTE), numbers);
@@ -25,6 +32,15 @@ BB_INLINE __m512i bit_masks(__m512i numbers) {
 #define low_product low_product
 BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
     return (bb_lanes)_mm512_mul_epu32((__m512i)a, each_word(b));
+}
+
+#define find_blocks find_blocks
+BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
+    __m512i addresses = _mm512_mullo_epi64((__m512i)keys, loop_constant(multiplier));
+    __m512i scaled = _mm512_madd52hi_epu64(_mm512_setzero_si512(), addresses, each_word(span));
+    scaled = _mm512_madd52lo_epu64(scaled, _mm512_srli_epi64(addresses, 52), each_word(span));
+    return (bb_lanes)scaled >> 12 &
+           (stride > 1 ? (bb_lanes)loop_constant(-stride) : in_each_lane(UINT64_MAX));
 }
 
 /* The high half of the product comes from limbs of 52 and 12 bits. */
@@ -54,9 +70,9 @@ BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const u
     return picked_have_bits(_mm512_castsi512_si128(picked), *bits);
 }
 
-/* Opaque, so that the mask is kept in its register instead of being rebuilt for every group. */
-BB_INLINE __mmask64 bytes_of_word(unsigned word) {
-    __mmask64 mask = UINT64_C(0xff) << 8 * word;
+/* Words i and i + 4. Opaque, so that the mask is not rebuilt for every group. */
+BB_INLINE __mmask64 bytes_of_words(unsigned i) {
+    __mmask64 mask = UINT64_C(0xff000000ff) << 8 * i;
     __asm__("" : "+k"(mask));
     return mask;
 }
@@ -65,16 +81,20 @@ BB_INLINE __m512i load_block(const uint8_t *block, bool whole_line) {
     return whole_line ? load_512(block) : _mm512_castsi256_si512(load_256(block));
 }
 
-/* One masked permute a key gathers its eight bytes into its own word of the group. */
+/* One masked permute a key gathers its eight bytes into its own word of the group. Two chains of
+ * them finish in half the time of one. */
 BB_INLINE unsigned blocks_have(const uint8_t *base, const uint64_t *offsets, bool whole_lines,
                                __m512i bytes, __m512i bits) {
-    __m512i picked = _mm512_permutexvar_epi8(bytes, load_block(base + offsets[0], whole_lines));
+    __m512i picked[2];
     BB_UNROLL
-    for (unsigned i = 1; i < GROUP; i++) {
-        picked = _mm512_mask_permutexvar_epi8(picked, bytes_of_word(i), bytes,
-                                              load_block(base + offsets[i], whole_lines));
+    for (unsigned i = 0; i < GROUP; i++) {
+        __m512i block = load_block(base + offsets[i], whole_lines);
+        picked[i / 4] =
+            i % 4 ? _mm512_mask_permutexvar_epi8(picked[i / 4], bytes_of_words(i % 4), bytes, block)
+                  : _mm512_permutexvar_epi8(bytes, block);
     }
-    __m512i missing = _mm512_andnot_si512(picked, bit_masks(bits));
+    __m512i missing =
+        _mm512_andnot_si512(_mm512_mask_blend_epi64(0xf0, picked[0], picked[1]), bit_masks(bits));
     return _mm512_testn_epi64_mask(missing, missing);
 }
 
@@ -89,7 +109,8 @@ BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offset
                                      const uint64_t *patterns) {
     const __m512i first_of_word = each_word(UINT64_C(0x3830282018100800));
     __m512i numbers = load_512(patterns);
-    __m512i in_word = _mm512_and_si512(_mm512_srli_epi64(numbers, 3), each_word(BB_EACH_BYTE(7)));
+    __m512i in_word =
+        _mm512_and_si512(_mm512_srli_epi64(numbers, 3), loop_constant(BB_EACH_BYTE(7)));
     return blocks_have(base, offsets, true, _mm512_or_si512(in_word, first_of_word), numbers);
 }
 
@@ -98,7 +119,8 @@ BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offset
                                      const uint64_t *patterns) {
     const __m512i first_of_word = each_word(UINT64_C(0x1c1814100c080400));
     __m512i numbers = load_512(patterns);
-    __m512i in_word = _mm512_and_si512(_mm512_srli_epi64(numbers, 3), each_word(BB_EACH_BYTE(3)));
+    __m512i in_word =
+        _mm512_and_si512(_mm512_srli_epi64(numbers, 3), loop_constant(BB_EACH_BYTE(3)));
     return blocks_have(base, offsets, false, _mm512_or_si512(in_word, first_of_word), numbers);
 }
 

@@ -10,29 +10,30 @@
     }                                               \
     return answers
 
+/* In a long batch, how many keys of each group the scalar units mix beside the vector ones. */
+#ifndef SCALAR_KEYS
+#define SCALAR_KEYS 0
+#endif
+
 #ifndef fold_lanes
-/* bb_folded of as many keys as there are lanes. */
+/* bb_folded in each lane. A backend with several lanes must have its own. */
 BB_INLINE void fold_lanes(const uint64_t *keys, uint64_t salt, uint64_t *mixed) {
-    BB_UNROLL
-    for (size_t i = 0; i < sizeof(bb_lanes) / sizeof *keys; i++) {
-        mixed[i] = bb_folded(keys[i], salt);
-    }
+    *mixed = bb_folded(*keys, salt);
 }
 #endif
 
 #ifndef low_product
-/* The product of the low 32 bits of each. */
+/* A product whose low 32 bits are right, and all of them if both factors are below 2^32. */
 BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
-    return (a & UINT32_MAX) * (b & UINT32_MAX);
+    return a * b;
 }
 #endif
 
-#ifndef multiply_into_halves
-/* A 64-bit product for low_product to read: returns its high half, and gives its low half. The
- * upper 32 bits of each may hold anything. */
-BB_INLINE bb_lanes multiply_into_halves(bb_lanes a, uint64_t b, bb_lanes *low) {
-    *low = a * b;
-    return *low >> 32;
+#ifndef find_blocks
+/* bb_block_offset of keys * multiplier, for a span below 2^32. A backend with several lanes must
+ * have its own. */
+BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
+    return bb_block_offset(keys * multiplier, span, stride);
 }
 #endif
 
@@ -77,6 +78,15 @@ BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
 }
 #endif
 
+#ifndef one_hot_bytes
+/* For each byte of a group's words, 1 << (byte % 8), or 0 for NO_BIT. */
+BB_INLINE void one_hot_bytes(const uint64_t *bits, uint8_t *masks) {
+    for (size_t i = 0; i < GROUP * sizeof *bits; i++) {
+        masks[i] = (uint8_t)((byte_of(bits, i) < NO_BIT) << byte_of(bits, i) % 8);
+    }
+}
+#endif
+
 #ifndef line_set_bits
 /* Positions from `count` on have NO_BIT. */
 BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits,
@@ -92,8 +102,18 @@ BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_
 
 BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,
                               const uint64_t *bits, unsigned count) {
-    for (unsigned i = 0; i < GROUP; i++) {
-        line_set_bits(base + offsets[i], bytes + i, bits + i, count);
+    uint8_t masks[GROUP * sizeof *bits];
+    one_hot_bytes(bits, masks);
+    __asm__("" : "+m"(masks)); /* a byte is cheaper to load than to take from a register */
+    for (size_t key = 0; key < GROUP; key++) {
+        uint8_t *line = base + offsets[key];
+        BB_UNROLL
+        for (size_t i = 0; i < 8; i++) {
+            if (i == 4 && count <= 4) {
+                break;
+            }
+            line[byte_of(bytes + key, i)] |= masks[8 * key + i];
+        }
     }
 }
 #endif

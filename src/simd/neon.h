@@ -52,6 +52,14 @@ BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offset
     return lines_have(base, offsets, NULL, patterns);
 }
 
+#define one_hot_bytes one_hot_bytes
+BB_INLINE void one_hot_bytes(const uint64_t *bits, uint8_t *masks) {
+    BB_UNROLL
+    for (size_t i = 0; i < GROUP; i += 2) {
+        vst1q_u8(masks + 8 * i, bb_byte_masks(vreinterpretq_u8_u64(vld1q_u64(bits + i))));
+    }
+}
+
 #define group_has_windows group_has_windows
 BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
