@@ -49,8 +49,9 @@ target_compile_definitions(blockbloom_portable_key PRIVATE BB_EXPORTS_SPEC)
 
 add_library(blockbloom STATIC ${library_objects})
 add_library(blockbloom_shared SHARED ${library_objects})
+# SOVERSION goes up whenever a public struct changes its size.
 set_target_properties(blockbloom_shared PROPERTIES OUTPUT_NAME blockbloom EXPORT_NAME shared
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  VERSION 1.0.0 SOVERSION 1)
 foreach(library blockbloom blockbloom_shared)
   target_include_directories(${library} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

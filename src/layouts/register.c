@@ -16,7 +16,7 @@ BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *word
         if (i && i % POSITIONS_IN_A_WORD == 0) {
             key = bb_next_word(key);
         }
-        bits |= in_each_lane(i < s.k) << (key >> 6 * (i % POSITIONS_IN_A_WORD) & 63);
+        bits |= move_bit(in_each_lane(i < s.k), key >> 6 * (i % POSITIONS_IN_A_WORD));
     }
     put_word(words, 0, bits);
 }

@@ -34,6 +34,12 @@ BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
     return (bb_lanes)_mm512_mul_epu32((__m512i)a, each_word(b));
 }
 
+/* A rotation ignores the higher bits of its count by itself. */
+#define move_bit move_bit
+BB_INLINE bb_lanes move_bit(bb_lanes bit, bb_lanes number) {
+    return (bb_lanes)_mm512_rolv_epi64((__m512i)bit, (__m512i)number);
+}
+
 #define find_blocks find_blocks
 BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
     __m512i addresses = _mm512_mullo_epi64((__m512i)keys, loop_constant(multiplier));
@@ -62,6 +68,20 @@ BB_INLINE void fold_lanes(const uint64_t *keys, uint64_t salt, uint64_t *mixed) 
 BB_INLINE unsigned group_in_range(const uint64_t *offsets, uint64_t start, uint64_t size) {
     return _mm512_cmplt_epu64_mask(_mm512_sub_epi64(load_512(offsets), each_word(start)),
                                    each_word(size));
+}
+
+#define group_has_masks group_has_masks
+BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
+                                   const uint64_t *masks) {
+    __m512i words = each_word(bb_load_word(base + offsets[0]));
+    BB_UNROLL
+    for (unsigned i = 1; i < GROUP; i++) {
+        __mmask8 own = (__mmask8)(1U << i);
+        __asm__("" : "+Yk"(own)); /* or the mask is rebuilt for every group */
+        words = _mm512_mask_broadcastq_epi64(words, own, _mm_loadu_si64(base + offsets[i]));
+    }
+    __m512i missing = _mm512_andnot_si512(words, load_512(masks));
+    return _mm512_testn_epi64_mask(missing, missing);
 }
 
 BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const uint64_t *bits) {

@@ -29,6 +29,13 @@ BB_INLINE bb_lanes low_product(bb_lanes a, uint64_t b) {
 }
 #endif
 
+#ifndef move_bit
+/* Moves a 0 or a 1 up by the low six bits of `number`. */
+BB_INLINE bb_lanes move_bit(bb_lanes bit, bb_lanes number) {
+    return bit << (number & 63);
+}
+#endif
+
 #ifndef find_blocks
 /* bb_block_offset of keys * multiplier, for a span below 2^32. A backend with several lanes must
  * have its own. */
