@@ -11,7 +11,7 @@ BB_INLINE size_t run_pass(const bb_filter *filter, bb_op op, const uint64_t *key
 }
 
 static size_t run_chunk(const bb_filter *filter, bb_op op, bb_chunk *chunk, uint8_t *bitmap) {
-    return filter->direct || filter->spec->geometry(filter->k).rounds == 1
+    return filter->direct || !bb_takes_rounds(filter->spec)
                ? run_pass(filter, op, chunk->keys, chunk->count, bitmap, chunk->mixed)
                : bb_run_rounds(filter, op, chunk, bitmap);
 }
@@ -36,10 +36,15 @@ OWN_FRAME size_t run_in_chunks(const bb_filter *filter, bb_op op, const bb_keys 
     return ones;
 }
 
+/* Whether the kernels take this many integers as they are. */
+BB_INLINE bool is_direct(const bb_filter *filter, size_t count) {
+    return filter->direct || (count < BB_GROUP && !filter->hash->mix);
+}
+
 BB_INLINE size_t run_part(const bb_filter *filter, bb_op op, const bb_keys *keys, size_t first,
                           size_t end, uint8_t *bitmap) {
-    if (!filter->direct || keys->type > BB_KEYS_HASHES || keys->selection || keys->validity ||
-        first == end) {
+    if (!is_direct(filter, end - first) || keys->type > BB_KEYS_HASHES || keys->selection ||
+        keys->validity || first == end) {
         return run_in_chunks(filter, op, keys, first, end, bitmap);
     }
     return run_pass(filter, op, (const uint64_t *)keys->items + first, end - first, bitmap,
@@ -54,8 +59,8 @@ OWN_FRAME size_t run_integers_in_chunks(const bb_filter *filter, bb_op op, const
 
 BB_INLINE size_t run_integers(const bb_filter *filter, bb_op op, const uint64_t *keys, size_t count,
                               uint8_t *bitmap) {
-    return filter->direct ? run_pass(filter, op, keys, count, bitmap, false)
-                          : run_integers_in_chunks(filter, op, keys, count, bitmap);
+    return is_direct(filter, count) ? run_pass(filter, op, keys, count, bitmap, false)
+                                    : run_integers_in_chunks(filter, op, keys, count, bitmap);
 }
 
 BB_INLINE bool is_column(const bb_keys *keys) {

@@ -1,6 +1,6 @@
 /* Gives a filter the kernels for its backend, layout, k and hash. */
 #include "blockbloom_inline.h"
-#include "filter.h"
+#include "rounds.h"
 
 static bb_status refuse_mark(bb_filter *filter, uint64_t key) {
     (void)filter, (void)key;
@@ -44,7 +44,7 @@ void bb_choose_kernels(bb_filter *filter) {
     if (filter->read_only) {
         filter->of_integer.mark = filter->of_hash.mark = refuse_mark;
     }
-    filter->direct = !filter->hash->mix && spec->geometry(filter->k).rounds == 1;
+    filter->direct = !filter->hash->mix && !bb_takes_rounds(spec);
     filter->span = filter->size - spec->block_bytes + spec->stride;
     /* Mixed, so that neighbouring seeds do not merely swap neighbouring keys. */
     filter->salt = bb_stirred(filter->seed + UINT64_C(0x9e3779b97f4a7c15), 0);

@@ -4,6 +4,7 @@
 
 #include "block.h"
 #include "mix.h"
+#include "rounds.h"
 
 /* In a half-full classic filter, leaving after each clear bit is a coin toss that the branch
  * predictor loses. Leaving after every few is predictable. */
@@ -44,7 +45,7 @@ BB_INLINE bool run_round(bb_op op, const context *c, uint64_t key) {
 /* Returns whether the key's bits were all set beforehand. */
 BB_INLINE bool run_key(bb_op op, const context *c, uint64_t key) {
     key = mixed_key(c, key);
-    if (spec.geometry(c->s.max_k).rounds == 1) {
+    if (!bb_takes_rounds(&spec)) {
         return run_round(op, c, key);
     }
     const unsigned rounds = spec.geometry(c->s.k).rounds;

@@ -4,6 +4,11 @@
 
 #include "chunk.h"
 
+/* Also true of such a layout at k = 1, since its kernels take only mixed keys. */
+BB_INLINE bool bb_takes_rounds(const bb_layout_spec *layout) {
+    return layout->geometry(BB_MAX_K).rounds > 1;
+}
+
 /* Each of these may use up the chunk's keys. */
 size_t bb_run_rounds(const bb_filter *filter, bb_op op, bb_chunk *chunk, uint8_t *bitmap);
 

@@ -5,6 +5,7 @@
 
 #include "block.h"
 #include "mix.h"
+#include "rounds.h"
 
 /* What a pass needs of the filter, copied so that stores to the bits cannot alias it. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
 } context;
 
 BB_INLINE bool takes_rounds(void) {
-    return spec.geometry(BB_MAX_K).rounds > 1;
+    return bb_takes_rounds(&spec);
 }
 
 BB_INLINE context context_of(bb_op op, bool shared, unsigned max_k, const bb_filter *filter,

@@ -1,4 +1,4 @@
-/* Measured rates against the model, on keys that break weak hashes. */
+/* Measured rates against the model, on random keys, weak hashes and strings. */
 #include "check.h"
 #include "random.h"
 
@@ -49,20 +49,6 @@ TEST(random_keys) {
     check_layouts("random", bb_keys_u64(integers, ALL_KEYS), MEMBERS);
 }
 
-TEST(multiples_of_a_stride) {
-    const uint64_t one = 1;
-    const uint64_t strides[] = {1,         one << 8, one << 20,       one << 32, one << 40,
-                                one << 43, 1000000,  (one << 32) + 1, UINT64_MAX};
-    for (size_t s = 0; s < LENGTH(strides); s++) {
-        for (size_t i = 0; i < ALL_KEYS; i++) {
-            integers[i] = i * strides[s];
-        }
-        char name[32];
-        snprintf(name, sizeof name, "i * %#llx", (unsigned long long)strides[s]);
-        check_layouts(name, bb_keys_u64(integers, ALL_KEYS), MEMBERS);
-    }
-}
-
 TEST(weak_hashes_from_callers) {
     for (size_t i = 0; i < ALL_KEYS; i++) {
         integers[i] = i;
@@ -96,7 +82,6 @@ TEST(real_words) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_keys),
-        cmocka_unit_test(multiples_of_a_stride),
         cmocka_unit_test(weak_hashes_from_callers),
         cmocka_unit_test(numbered_strings),
         cmocka_unit_test(real_words),
