@@ -15,7 +15,7 @@ static uint64_t fewest_keys(const bb_filter *filter, const bb_design *design) {
         seen += size;
     }
     double keys = design->spec->model->keys_at_fill(design, (double)ones / (8 * (double)seen));
-    return isinf(keys) ? UINT64_MAX : (uint64_t)fmax(0.997 * keys - 2 * sqrt(keys), 0);
+    return isinf(keys) ? UINT64_MAX : (uint64_t)fmax(0.997 * keys - 3 * sqrt(keys), 0);
 }
 
 /* Judges the very bits that folding would give, so luck with the keys cannot break the rate. */

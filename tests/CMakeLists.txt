@@ -92,6 +92,9 @@ if(BLOCKBLOOM_BUILD_TOOLS)
 endif()
 
 # Built here for the warnings and the linter; tests/install/check.sh runs them.
-foreach(example dedup first join)
+foreach(example dedup first join lsm)
   blockbloom_test_program(example_${example} ${PROJECT_SOURCE_DIR}/examples/${example}.c)
 endforeach()
+
+# Prints the constants of the window layout's model.
+blockbloom_test_program(window_table library/window_table.c)

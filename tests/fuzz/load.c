@@ -11,7 +11,12 @@ static void open_bytes(const uint8_t *data, size_t size) {
     bb_filter *copied;
     const bb_filter *view;
     bb_status status = bb_deserialize(data, size, &copied);
-    if (bb_view(data, size, &view) != status) {
+    bb_handle handle;
+    if (bb_wrap_serialized(data, size, false, &handle, &view) == BB_OK) {
+        bb_may_contain(view, data, size);
+    }
+    if (bb_wrap_serialized(data, size, true, &handle, &view) != status ||
+        bb_view(data, size, &view) != status) {
         abort();
     }
     if (status == BB_OK) {
@@ -21,6 +26,10 @@ static void open_bytes(const uint8_t *data, size_t size) {
             bb_may_contain(view, data, size) != bb_may_contain(copied, data, size) ||
             bb_insert(copied, data, size) != BB_OK || !bb_may_contain(copied, data, size) ||
             !(bb_estimate(view).fpr <= 1)) {
+            abort();
+        }
+        bb_shrink(copied, 0.5);
+        if (!bb_may_contain(copied, data, size)) {
             abort();
         }
         free(again);

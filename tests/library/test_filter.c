@@ -40,20 +40,41 @@ TEST(a_merge_equals_inserting_both_sets) {
     }
 }
 
-TEST(unlike_filters_do_not_merge) {
+TEST(an_intersection_keeps_the_common_keys_at_the_rate_that_the_header_states) {
+    EACH_LAYOUT(layout) {
+        bb_options options = {.capacity = 50000, .fpr = 0.02, .layout = layout};
+        bb_filter *both = insert_range(create(options), 0, 50000);
+        bb_filter *common = insert_range(create(options), 40000, 10000);
+        options.concurrent = layout != BB_LAYOUT_WINDOW;
+        bb_filter *second = insert_range(create(options), 40000, 50000);
+        assert_ok(bb_intersect(both, second));
+        assert_ok(bb_intersect(both, both));
+        assert_int_equal(count_range(both, 40000, 10000), 10000);
+        assert_int_equal(count_range(both, 0, 40000), count_range(second, 0, 40000));
+        double rate = (double)count_range(both, 90000, 2000000) / 2e6;
+        assert_near(bb_estimate(both).fpr, rate, 0.15);
+        assert_true(rate > bb_estimate(common).fpr && rate < bb_estimate(second).fpr);
+        bb_destroy(both), bb_destroy(common), bb_destroy(second);
+    }
+}
+
+TEST(unlike_filters_neither_merge_nor_intersect) {
     const bb_options others[] = {
         {.size_bytes = 8192, .layout = BB_LAYOUT_BLOCKED, .k = 8},
         {.size_bytes = 4096, .layout = BB_LAYOUT_SECTORIZED, .k = 8},
         {.size_bytes = 4096, .layout = BB_LAYOUT_BLOCKED, .k = 7},
         {.size_bytes = 4096, .layout = BB_LAYOUT_BLOCKED, .k = 8, .seed = 1},
+        {.size_bytes = 4096, .layout = BB_LAYOUT_BLOCKED, .k = 8, .hash = BB_HASH_STIRRED},
+        {.size_bytes = 4096, .layout = BB_LAYOUT_BLOCKED, .k = 8, .key_form = BB_KEY_FORM_BYTES},
     };
-    bb_filter *filter =
-        create((bb_options){.size_bytes = 4096, .layout = BB_LAYOUT_BLOCKED, .k = 8});
+    bb_filter *filter = create((bb_options){
+        .size_bytes = 4096, .layout = BB_LAYOUT_BLOCKED, .k = 8, .key_form = BB_KEY_FORM_INTEGERS});
     bb_filter *before;
     assert_ok(bb_copy(insert_range(filter, 0, 100), &before));
     for (size_t i = 0; i < LENGTH(others); i++) {
         bb_filter *other = insert_range(create(others[i]), 100, 100);
         assert_status(bb_merge(filter, other), BB_ERROR_MISMATCH);
+        assert_status(bb_intersect(filter, other), BB_ERROR_MISMATCH);
         assert_same_bits(filter, before);
         bb_destroy(other);
     }
@@ -107,11 +128,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unusual_keys_are_keys_like_any_other),
         cmocka_unit_test(a_merge_equals_inserting_both_sets),
-        cmocka_unit_test(unlike_filters_do_not_merge),
+        cmocka_unit_test(unlike_filters_neither_merge_nor_intersect),
         cmocka_unit_test(a_copy_outlives_a_cleared_original),
         cmocka_unit_test(estimates_follow_the_load),
         cmocka_unit_test(a_full_filter_holds_countless_keys),
         cmocka_unit_test(the_environment_forces_a_backend),
+        cmocka_unit_test(an_intersection_keeps_the_common_keys_at_the_rate_that_the_header_states),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

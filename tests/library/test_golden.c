@@ -15,49 +15,69 @@ static void insert_both_kinds(bb_filter *filter, uint64_t count, bool integers, 
     }
 }
 
-TEST(released_files_open_and_are_written_again_bit_for_bit) {
-    static const struct {
-        bb_layout layout;
-        unsigned k;
-    } shapes[] = {{BB_LAYOUT_CLASSIC, 7},    {BB_LAYOUT_BLOCKED, 11},    {BB_LAYOUT_SECTORIZED, 4},
-                  {BB_LAYOUT_SECTORIZED, 8}, {BB_LAYOUT_SECTORIZED, 16}, {BB_LAYOUT_PARQUET, 8},
-                  {BB_LAYOUT_REGISTER, 12}};
-    for (size_t i = 0; i < LENGTH(shapes); i++) {
-        bb_filter *fresh = create((bb_options){
-            .size_bytes = 960,
-            .layout = shapes[i].layout,
-            .k = shapes[i].k,
-            .hash = shapes[i].layout == BB_LAYOUT_PARQUET ? BB_HASH_PARQUET : BB_HASH_STIRRED,
-            .seed = shapes[i].k == 8 ? 0 : 0xb10cb100f});
-        insert_both_kinds(fresh, KEYS, true, true);
-        char path[4096], written[1024];
-        snprintf(path, sizeof path, "%s/v1-%s-%u.bb", GOLDEN, bb_layout_name(shapes[i].layout),
-                 shapes[i].k);
-        bb_filter *loaded;
-        assert_ok(bb_load(path, &loaded));
-        assert_same_bits(loaded, fresh);
-        assert_ok(bb_merge(loaded, fresh));
+static void check_golden(int version, bb_options options) {
+    options.size_bytes = 960;
+    options.seed = options.k == 8 && options.layout != BB_LAYOUT_WINDOW ? 0 : 0xb10cb100f;
+    bb_filter *fresh = create(options), *loaded;
+    insert_both_kinds(fresh, KEYS, options.key_form != BB_KEY_FORM_BYTES,
+                      options.key_form != BB_KEY_FORM_INTEGERS);
+    char path[4096], written[1024];
+    snprintf(path, sizeof path, "%s/v%d-%s-%u.bb", GOLDEN, version, bb_layout_name(options.layout),
+             options.k);
+    assert_ok(bb_load(path, &loaded));
+    assert_same_bits(loaded, fresh);
+    assert_int_equal(bb_options_of(loaded).key_form, options.key_form);
+    assert_ok(bb_merge(loaded, fresh));
 
-        size_t size;
-        char *stored = read_file(path, &size);
-        assert_int_equal(size, bb_serialized_size(fresh));
-        assert_ok(bb_serialize(fresh, written, sizeof written));
-        assert_memory_equal(written, stored, size);
-        free(stored);
-        bb_destroy(fresh), bb_destroy(loaded);
+    size_t size;
+    char *stored = read_file(path, &size);
+    assert_int_equal(size, bb_serialized_size(fresh));
+    assert_ok(bb_serialize(fresh, written, sizeof written));
+    assert_memory_equal(written, stored, size);
+    assert_int_equal(stored[8], version);
+    free(stored);
+    bb_destroy(fresh), bb_destroy(loaded);
+}
+
+TEST(released_files_open_and_are_written_again_bit_for_bit) {
+    static const bb_options shapes[] = {
+        {.layout = BB_LAYOUT_CLASSIC, .k = 7},     {.layout = BB_LAYOUT_BLOCKED, .k = 11},
+        {.layout = BB_LAYOUT_SECTORIZED, .k = 4},  {.layout = BB_LAYOUT_SECTORIZED, .k = 8},
+        {.layout = BB_LAYOUT_SECTORIZED, .k = 16}, {.layout = BB_LAYOUT_REGISTER, .k = 12}};
+    for (unsigned backend = 0; bb_backend_name(backend); backend++) {
+        bb_options options;
+        for (size_t i = 0; i < LENGTH(shapes); i++) {
+            options = shapes[i];
+            options.backend = bb_backend_name(backend);
+            options.hash = BB_HASH_STIRRED;
+            check_golden(1, options);
+            options.hash = BB_HASH_FOLDED;
+            check_golden(2, options);
+        }
+        options =
+            (bb_options){.layout = BB_LAYOUT_PARQUET, .k = 8, .backend = bb_backend_name(backend)};
+        check_golden(1, options);
+        options.key_form = BB_KEY_FORM_BYTES;
+        check_golden(2, options);
+        options.layout = BB_LAYOUT_WINDOW;
+        options.hash = BB_HASH_FOLDED;
+        options.key_form = BB_KEY_FORM_INTEGERS;
+        check_golden(2, options);
     }
 }
 
-TEST(parquet_is_bit_exact_with_duckdb) {
+TEST(a_shrunk_parquet_filter_equals_that_of_duckdb) {
     const char *paths[] = {GOLDEN "/duckdb-integers.bits", GOLDEN "/duckdb-strings.bits"};
     for (size_t strings = 0; strings < LENGTH(paths); strings++) {
         size_t size;
         char *bits = read_file(paths[strings], &size);
-        const bb_options options = {.size_bytes = size, .layout = BB_LAYOUT_PARQUET};
-        bb_filter *theirs, *ours = create(options);
+        const bb_options options = {.layout = BB_LAYOUT_PARQUET};
+        bb_filter *theirs,
+            *ours = create((bb_options){.capacity = 1000000, .fpr = 0.01, .arrow_sizes = true});
         assert_status(bb_create_from_bits(&options, bits, size - 1, &theirs), BB_ERROR_BUFFER);
         assert_ok(bb_create_from_bits(&options, bits, size, &theirs));
         insert_both_kinds(ours, DUCKDB_KEYS, !strings, strings);
+        assert_ok(bb_shrink(ours, 0.01));
         assert_same_bits(ours, theirs);
         free(bits);
         bb_destroy(ours), bb_destroy(theirs);
@@ -67,7 +87,7 @@ TEST(parquet_is_bit_exact_with_duckdb) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(released_files_open_and_are_written_again_bit_for_bit),
-        cmocka_unit_test(parquet_is_bit_exact_with_duckdb),
+        cmocka_unit_test(a_shrunk_parquet_filter_equals_that_of_duckdb),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

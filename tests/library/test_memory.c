@@ -105,10 +105,44 @@ TEST(a_filter_takes_its_bits_and_calls_take_nothing) {
     }
 }
 
+TEST(wraps_allocate_nothing) {
+    bb_filter *filter = create((bb_options){.size_bytes = LARGE}), *wrapped;
+    bb_options options = bb_options_of(filter);
+    assert_ok(bb_serialize(filter, stored, sizeof stored));
+    bb_destroy(filter);
+    long before = calls;
+    bb_handle handle;
+    const bb_filter *reader;
+    assert_ok(bb_wrap_serialized(stored, sizeof stored, true, &handle, &reader));
+    assert_ok(bb_wrap_read_only(&options, stored + 64, LARGE, &handle, &reader));
+    assert_ok(bb_wrap(&options, stored + 64, LARGE, &handle, &wrapped));
+    assert_ok(bb_shrink(wrapped, 0.01));
+    bb_destroy(wrapped);
+    assert_true(calls == before && blocks == 0);
+}
+
+TEST(shrinking_gives_the_memory_back) {
+    bb_filter *filter = insert_range(create((bb_options){.size_bytes = 4 * LARGE}), 0, 500000);
+    assert_ok(bb_shrink(filter, 0.01));
+    assert_int_equal(mapped_bytes, 0);
+    bb_destroy(filter);
+
+    filter = insert_range(create((bb_options){.size_bytes = 4 * LARGE}), 0, 2200000);
+    assert_ok(bb_shrink(filter, 0.01));
+    assert_true(bb_size_bytes(filter) == LARGE && mapped_bytes == whole_pages(LARGE));
+    failing_call = calls;
+    assert_status(bb_shrink(filter, 0.5), BB_ERROR_MEMORY);
+    assert_true(bb_size_bytes(filter) == LARGE && count_range(filter, 0, 9000) == 9000);
+    bb_destroy(filter);
+    assert_true(blocks == 0 && mapped_bytes == 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(running_out_is_a_status_and_leaks_nothing),
         cmocka_unit_test(a_filter_takes_its_bits_and_calls_take_nothing),
+        cmocka_unit_test(wraps_allocate_nothing),
+        cmocka_unit_test(shrinking_gives_the_memory_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,7 @@ TEST(any_request_is_met_by_the_fewest_blocks) {
         bb_options options = {.capacity =
                                   (uint64_t)pow(10, (double)(next_random(&state) % 4500) / 1000),
                               .fpr = pow(10, -0.1 - (double)(next_random(&state) % 2900) / 1000),
-                              .layout = (bb_layout)(i % 6)};
+                              .layout = (bb_layout)(i % 7)};
         check_mean_rate(options, 50);
         bb_plan plan = plan_of(options);
         uint64_t block = plan_of((bb_options){.size_bytes = 1, .layout = plan.layout}).size_bytes;
@@ -110,6 +110,11 @@ TEST(nonsense_is_refused) {
         {{.size_bytes = 64, .layout = BB_LAYOUT_PARQUET, .seed = 1}, BB_ERROR_SEED},
         {{.size_bytes = 64, .layout = (bb_layout)99}, BB_ERROR_LAYOUT},
         {{.size_bytes = 64, .layout = (bb_layout)-1}, BB_ERROR_LAYOUT},
+        {{.size_bytes = 64, .hash = (bb_hash_id)99}, BB_ERROR_HASH},
+        {{.size_bytes = 64, .layout = BB_LAYOUT_BLOCKED, .hash = BB_HASH_PARQUET}, BB_ERROR_HASH},
+        {{.size_bytes = 64, .arrow_sizes = true, .hash = BB_HASH_FOLDED}, BB_ERROR_HASH},
+        {{.size_bytes = 64, .key_form = (bb_key_form)3}, BB_ERROR_ARGUMENT},
+        {{.size_bytes = 64, .layout = BB_LAYOUT_WINDOW, .concurrent = true}, BB_ERROR_UNSUPPORTED},
         {{.size_bytes = 64, .backend = "sse9"}, BB_ERROR_BACKEND},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
@@ -134,6 +139,8 @@ TEST(the_default_layout_is_the_fastest_thrifty_one) {
                      BB_LAYOUT_SECTORIZED);
     assert_int_equal(plan_of((bb_options){.capacity = 1000000, .fpr = 1e-9}).layout,
                      BB_LAYOUT_CLASSIC);
+    assert_int_equal(plan_of((bb_options){.size_bytes = 64, .hash = BB_HASH_PARQUET}).layout,
+                     BB_LAYOUT_PARQUET);
 }
 
 TEST(a_given_k_is_compared_with_classic_at_that_k) {

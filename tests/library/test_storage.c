@@ -29,6 +29,15 @@ static void assert_refused(const uint8_t *file, size_t size, bb_status expected)
     assert_status(bb_view(file, size, &viewed), expected);
     assert_status(bb_load(write_file("damaged.bb", file, size), &loaded), expected);
     assert_true(!copied && !viewed && !loaded);
+
+    bb_handle handle;
+    assert_status(bb_wrap_serialized(file, size, true, &handle, &viewed), expected);
+    assert_null(viewed);
+    int ends[2];
+    assert_true(pipe(ends) == 0 && write(ends[1], file, size) == (ssize_t)size);
+    close(ends[1]);
+    assert_status(bb_read_fd(ends[0], &loaded), expected);
+    close(ends[0]);
 }
 
 TEST(every_truncation_and_flipped_bit_is_named) {
@@ -43,6 +52,10 @@ TEST(every_truncation_and_flipped_bit_is_named) {
                        bit < 64                ? BB_ERROR_NOT_A_FILTER
                        : bit != 65 && bit < 96 ? BB_ERROR_VERSION
                                                : BB_ERROR_CORRUPT);
+        bb_handle handle;
+        const bb_filter *unchecked;
+        assert_int_equal(bb_wrap_serialized(file, FILE_BYTES, false, &handle, &unchecked) == BB_OK,
+                         bit / 8 >= HEADER);
         file[bit / 8] ^= (uint8_t)(1U << bit % 8);
     }
 }
@@ -104,6 +117,8 @@ TEST(a_mapped_view_answers_and_refuses_every_write) {
                                   bb_inline_insert(&fast, key),
                                   bb_merge(forced, view),
                                   bb_clear(forced),
+                                  bb_intersect(forced, view),
+                                  bb_shrink(forced, 0.5),
                                   bb_set_concurrent(forced, true)};
     for (size_t i = 0; i < LENGTH(attempts); i++) {
         assert_status(attempts[i], BB_ERROR_READ_ONLY);
