@@ -6,9 +6,8 @@
 
 bb_status bb_describe(const bb_options *options, const bb_backend *backend, bool read_only,
                       bb_filter *filter) {
-    bb_status status = bb_check_options(options);
-    if (status != BB_OK || !backend) {
-        return status != BB_OK ? status : BB_ERROR_BACKEND;
+    if (!backend) {
+        return BB_ERROR_BACKEND;
     }
     /* Field by field: clearing the whole first would double the time of bb_wrap. */
     filter->bits = NULL;

@@ -30,8 +30,8 @@ struct bb_filter {
 /* Sets span, salt, direct and the kernels from the other fields. */
 void bb_choose_kernels(bb_filter *filter);
 
-/* Sets up a filter of exactly the options' layout, k and size, as yet without bits. Writes nothing
- * on failure, which a NULL backend is too. */
+/* Sets up a filter, as yet without bits, from options that pass bb_check_options. Fails only for a
+ * NULL backend. */
 bb_status bb_describe(const bb_options *options, const bb_backend *backend, bool read_only,
                       bb_filter *filter);
 

@@ -27,7 +27,7 @@ static inline bb_geometry bb_one_sector(unsigned k) {
 }
 
 typedef struct {
-    unsigned block_bytes; /* a power of two; a size is a multiple of it */
+    unsigned block_bytes; /* 8, 32 or 64; a size is a multiple of it */
     unsigned stride;      /* a block starts at a multiple of this */
     bb_geometry (*geometry)(unsigned k);
     const struct bb_model *model;

@@ -7,15 +7,16 @@
 
 /* The fewest keys that the filter may plausibly hold. Keys spread evenly, so a sample will do. */
 static uint64_t fewest_keys(const bb_filter *filter, const bb_design *design) {
-    enum { SAMPLE_ONES = 1 << 20 };
-    uint64_t ones = 0, seen = 0;
-    while (seen < filter->size && ones < SAMPLE_ONES) {
+    uint64_t wanted = bb_min(filter->size / 16 + 1, 1 << 20), ones = 0, seen = 0;
+    while (seen < filter->size && ones < wanted) {
         size_t size = bb_min(filter->size - seen, BB_PIECE_BYTES);
         ones += filter->backend->arrays->count_ones(filter->bits + seen, size);
         seen += size;
     }
     double keys = design->spec->model->keys_at_fill(design, (double)ones / (8 * (double)seen));
-    return isinf(keys) ? UINT64_MAX : (uint64_t)fmax(0.997 * keys - 3 * sqrt(keys), 0);
+    double sampling_error = seen < filter->size ? 1 / sqrt((double)ones) : 0;
+    return isinf(keys) ? UINT64_MAX
+                       : (uint64_t)fmax(keys - 3 * (keys * sampling_error + sqrt(keys)), 0);
 }
 
 /* Judges the very bits that folding would give, so luck with the keys cannot break the rate. */
@@ -31,8 +32,9 @@ static bool fold_meets(const bb_filter *filter, uint64_t factor, double fpr) {
 /* The largest divisor of the number of blocks, up to `most`, that meets the rate; or 1. */
 static uint64_t choose_factor(const bb_filter *filter, uint64_t most, double fpr) {
     uint64_t blocks = filter->size / filter->spec->block_bytes;
+    /* Up to the square root, counts the blocks that are left; from there on, the factor. */
     uint64_t left = (blocks + most - 1) / most;
-    for (; left * left < blocks; left++) {
+    for (; left < blocks / left; left++) {
         if (blocks % left == 0 && fold_meets(filter, blocks / left, fpr)) {
             return blocks / left;
         }

@@ -14,31 +14,43 @@ static void intersect(uint8_t *to, const uint8_t *from, size_t size) {
     }
 }
 
-BB_INLINE void fold_blocks(uint8_t *to, const uint8_t *from, size_t size, size_t factor,
-                           size_t block_bytes) {
-    for (const uint8_t *end = to + size; to < end; to += block_bytes) {
-        uint64_t block[BB_LINE_BYTES / 8] = {0};
-        for (size_t taken = 0; taken < factor; taken++, from += block_bytes) {
-            for (size_t i = 0; i < block_bytes / 8; i++) {
-                block[i] |= bb_load_word(from + 8 * i);
-            }
-        }
-        memcpy(to, block, block_bytes);
+/* Folds in parts of `type`, one or two to a block, which then stay in registers. */
+#define DEFINE_FOLD(name, type, parts)                                                  \
+    BB_INLINE void name(uint8_t *to, const uint8_t *from, size_t size, size_t factor) { \
+        for (const uint8_t *end = to + size; to < end; to += (parts) * sizeof(type)) {  \
+            type first = {0}, last = {0};                                               \
+            for (size_t i = 0; i < factor; i++, from += (parts) * sizeof(type)) {       \
+                first |= ((const type *)from)[0];                                       \
+                last |= ((const type *)from)[(parts)-1];                                \
+            }                                                                           \
+            ((type *)to)[0] = first;                                                    \
+            ((type *)to)[(parts)-1] = last;                                             \
+        }                                                                               \
+    }
+
+typedef uint64_t any_word __attribute__((aligned(1), may_alias));
+typedef uint64_t half_line __attribute__((vector_size(32), aligned(1), may_alias));
+DEFINE_FOLD(fold_words, any_word, 1)
+DEFINE_FOLD(fold_half_lines, half_line, 1)
+DEFINE_FOLD(fold_lines, half_line, 2)
+
+BB_INLINE void fold_by(uint8_t *to, const uint8_t *from, size_t size, size_t factor,
+                       size_t block_bytes) {
+    if (block_bytes == BB_LINE_BYTES) {
+        fold_lines(to, from, size, factor);
+    } else if (block_bytes == sizeof(half_line)) {
+        fold_half_lines(to, from, size, factor);
+    } else {
+        fold_words(to, from, size, factor);
     }
 }
 
 /* Constant shapes let the compiler unroll. The same goes for sum_rates. */
 static void fold(uint8_t *to, const uint8_t *from, size_t size, size_t factor, size_t block_bytes) {
-    if (block_bytes == 64) {
-        fold_blocks(to, from, size, factor, 64);
-    } else if (block_bytes == 32) {
-        fold_blocks(to, from, size, factor, 32);
-    } else if (block_bytes == 8 && factor == 2) {
-        fold_blocks(to, from, size, 2, 8);
-    } else if (block_bytes == 8) {
-        fold_blocks(to, from, size, factor, 8);
+    if (factor == 2) {
+        fold_by(to, from, size, 2, block_bytes);
     } else {
-        fold_blocks(to, from, size, factor, block_bytes);
+        fold_by(to, from, size, factor, block_bytes);
     }
 }
 
@@ -80,16 +92,26 @@ BB_INLINE bb_tally tally_blocks(const uint8_t *bits, size_t size, const double *
     return tally;
 }
 
+#define SHAPE(sectors, sector_bytes) (1000 * (sectors) + (sector_bytes))
+
 static bb_tally sum_rates(const uint8_t *bits, size_t size, const double *sector_rate,
                           size_t sectors, size_t sector_bytes) {
-    static const size_t usual[][2] = {{8, 8}, {4, 16}, {16, 4}, {8, 4}, {1, 64}, {1, 8}};
-    BB_UNROLL
-    for (size_t i = 0; i < BB_COUNT(usual); i++) {
-        if (sectors == usual[i][0] && sector_bytes == usual[i][1]) {
-            return tally_blocks(bits, size, sector_rate, usual[i][0], usual[i][1]);
-        }
+    switch (SHAPE(sectors, sector_bytes)) {
+    case SHAPE(8, 8):
+        return tally_blocks(bits, size, sector_rate, 8, 8);
+    case SHAPE(4, 16):
+        return tally_blocks(bits, size, sector_rate, 4, 16);
+    case SHAPE(16, 4):
+        return tally_blocks(bits, size, sector_rate, 16, 4);
+    case SHAPE(8, 4):
+        return tally_blocks(bits, size, sector_rate, 8, 4);
+    case SHAPE(1, 64):
+        return tally_blocks(bits, size, sector_rate, 1, 64);
+    case SHAPE(1, 8):
+        return tally_blocks(bits, size, sector_rate, 1, 8);
+    default:
+        return tally_blocks(bits, size, sector_rate, sectors, sector_bytes);
     }
-    return tally_blocks(bits, size, sector_rate, sectors, sector_bytes);
 }
 
 static void checksum(void *xxh3_state, const uint8_t *bits, size_t size) {

@@ -34,7 +34,7 @@ static bb_status without_guessing(const bb_options *options, const void *bits, s
     if (!exact->hash && exact->layout != BB_LAYOUT_PARQUET) {
         return bb_layout_spec_of(exact->layout) ? BB_ERROR_HASH : BB_ERROR_LAYOUT;
     }
-    return BB_OK;
+    return bb_check_options(exact);
 }
 
 bb_status bb_create_from_bits(const bb_options *options, const void *bits, size_t size,
