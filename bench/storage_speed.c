@@ -15,7 +15,7 @@
 #define FILTER_FILE "storage-speed.bb"
 #define RATE 0.01
 
-enum { HEADER = 64, ROUNDS = 9, BITS_PER_KEY = 12, QUICK_CALLS = 2000 };
+enum { HEADER = 64, ROUNDS = 9, BITS_PER_KEY = 12, QUICK_CALLS = 2000, NEW_KEYS = 10000 };
 
 typedef struct {
     size_t size;
@@ -23,6 +23,7 @@ typedef struct {
     bb_filter *half_full, *sparse; /* they fold by 2 and by 16 */
     bb_filter *scratch, *made;     /* destroyed after each timing */
     uint8_t *stored, *buffer;
+    uint64_t new_keys[NEW_KEYS];
     bb_handle handle;
     int pipe_ends[2];
 } fixture;
@@ -31,6 +32,18 @@ static bool plan(fixture *with) {
     bb_options options = {.capacity = 8 * with->size / BITS_PER_KEY, .fpr = RATE};
     bb_plan planned;
     return bb_plan_filter(&options, &planned) == BB_OK;
+}
+
+/* Few keys at a rate near the hash's floor: the slowest kind of request. */
+static bool plan_hard(fixture *with) {
+    (void)with;
+    bb_plan planned;
+    return bb_plan_filter(&(bb_options){.capacity = 9, .fpr = 1e-14}, &planned) == BB_OK;
+}
+
+static bool create_small(fixture *with) {
+    bb_destroy(with->made);
+    return bb_create(&(bb_options){.capacity = 100, .fpr = 0.001}, &with->made) == BB_OK;
 }
 
 static bool wrap(fixture *with) {
@@ -56,6 +69,14 @@ static bool wrap_unchecked(fixture *with) {
 
 static bool wrap_checked(fixture *with) {
     return wrap_stored(with, true);
+}
+
+static bool insert(fixture *with) {
+    return bb_insert_u64_batch(with->scratch, with->new_keys, NEW_KEYS) == BB_OK;
+}
+
+static bool insert_shared(fixture *with) {
+    return bb_set_concurrent(with->scratch, true) == BB_OK && insert(with);
 }
 
 static bool copy(fixture *with) {
@@ -142,10 +163,14 @@ static const struct {
     needs needs; /* many calls a timing, or a fresh copy of a filter */
 } calls[] = {
     {"bb_plan_filter", plan, QUICK},
+    {"  9 keys at 1e-14", plan_hard, QUICK},
+    {"bb_create, 100 keys", create_small, QUICK},
     {"bb_wrap", wrap, QUICK},
     {"bb_wrap_read_only", wrap_read_only, QUICK},
     {"bb_wrap_serialized", wrap_unchecked, QUICK},
     {"  checking the bits", wrap_checked, NOTHING},
+    {"insert 10,000", insert, SPARSE},
+    {"  concurrent", insert_shared, SPARSE},
     {"memcpy", copy, NOTHING},
     {"bb_merge", merge, SPARSE},
     {"bb_intersect", intersect, SPARSE},
@@ -197,6 +222,9 @@ static bool time_calls(size_t size, double *medians) {
     bool ok = (with.stored && with.buffer && fill(&with, 2, &with.half_full) &&
                fill(&with, 16, &with.sparse)) ||
               fail("cannot make the filters: check the free memory and BLOCKBLOOM_BACKEND");
+    for (size_t i = 0; i < NEW_KEYS; i++) {
+        with.new_keys[i] = ~i;
+    }
     if (ok) {
         with.options = bb_options_of(with.half_full);
         with.options.backend = NULL;
