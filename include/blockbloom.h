@@ -98,6 +98,7 @@ typedef enum bb_key_form {
 
 /* Give capacity and fpr, or size_bytes. A rate alone, for no keys, gives the smallest filter.
  * Any other field left zero takes its default. */
+// NOLINTNEXTLINE(*.Padding): new fields go last, so that older initialisers keep their meaning
 typedef struct bb_options {
     uint64_t capacity;   /* distinct keys; with size_bytes, selects the best k for that density */
     double fpr;          /* the highest expected false-positive rate at capacity, in (0, 1) */

@@ -20,8 +20,9 @@ static uint64_t blocks_in(const bb_design *design) {
 
 static double power(double base, unsigned exponent) {
     double result = 1;
-    for (; exponent; exponent /= 2, base *= base) {
+    for (; exponent; exponent /= 2) {
         result *= exponent % 2 ? base : 1;
+        base *= base;
     }
     return result;
 }

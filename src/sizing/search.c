@@ -105,12 +105,13 @@ static double hopeless_bytes(const bb_search *search, double fpr) {
     return 0.97 * (double)search->keys * classic_bits_per_key(k, fpr) / 8;
 }
 
+/* Grows by big steps to a size that meets the rate, then trims the size and tunes k in turn. */
 bool bb_search_size(bb_search *search, double fpr, double most_bytes) {
     bb_design *design = &search->design;
     double block = design->spec->block_bytes, hopeless = hopeless_bytes(search, fpr);
     /* No filter of any kind is smaller than log2(1 / rate) bits a key. */
     double size = fmin(-(double)search->keys * log2(fpr) / 8, most_bytes);
-    for (uint64_t failed = 0;; size = fmin(1.6 * size, most_bytes)) {
+    for (uint64_t failed = 0;;) {
         design->size = (uint64_t)(ceil(size / block) * block);
         if (design->size > failed && ((double)design->size >= hopeless || size >= most_bytes)) {
             bb_settle_k(search);
@@ -122,6 +123,7 @@ bool bb_search_size(bb_search *search, double fpr, double most_bytes) {
         if (size >= most_bytes) {
             return false;
         }
+        size = fmin(1.6 * size, most_bytes);
     }
     for (unsigned k = 0; k != design->k;) {
         k = design->k;

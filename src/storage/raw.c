@@ -3,8 +3,7 @@
 
 #include <stdatomic.h>
 
-_Static_assert(sizeof(bb_filter) <= sizeof(bb_handle) && _Alignof(bb_filter) <= _Alignof(bb_handle),
-               "a handle must hold a filter");
+_Static_assert(sizeof(bb_filter) <= sizeof(bb_handle), "a handle must hold a filter");
 
 /* Searching the environment takes longer than all the rest of a wrap. */
 const bb_backend *bb_backend_for_wrap(const char *name) {

@@ -2,6 +2,8 @@
 #include "check.h"
 #include "random.h"
 
+#include <pthread.h>
+
 static bb_plan plan_of(bb_options options) {
     bb_plan plan;
     assert_ok(bb_plan_filter(&options, &plan));
@@ -13,6 +15,34 @@ static bb_status refusal(bb_options options) {
     bb_status status = bb_create(&options, &filter);
     assert_null(filter);
     return status;
+}
+
+static void *sum_planned_sizes(void *sum) {
+    for (uint64_t capacity = 1; capacity < 3000; capacity += capacity / 4 + 1) {
+        EACH_LAYOUT(layout) {
+            bb_plan plan = {0};
+            bb_plan_filter(&(bb_options){.capacity = capacity, .fpr = 1e-4, .layout = layout},
+                           &plan);
+            *(uint64_t *)sum += plan.size_bytes;
+        }
+    }
+    return NULL;
+}
+
+/* Runs first, while the models' tables are still to be filled. */
+TEST(threads_may_plan_together) {
+    pthread_t threads[4];
+    uint64_t sums[LENGTH(threads)] = {0}, alone = 0;
+    for (size_t i = 0; i < LENGTH(threads); i++) {
+        pthread_create(&threads[i], NULL, sum_planned_sizes, &sums[i]);
+    }
+    for (size_t i = 0; i < LENGTH(threads); i++) {
+        pthread_join(threads[i], NULL);
+    }
+    sum_planned_sizes(&alone);
+    for (size_t i = 0; i < LENGTH(threads); i++) {
+        assert_true(sums[i] == alone && alone > 0);
+    }
 }
 
 TEST(large_capacities_never_wrap) {
@@ -212,6 +242,7 @@ TEST(arrow_sizes_are_bounded_powers_of_two) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_may_plan_together),
         cmocka_unit_test(large_capacities_never_wrap),
         cmocka_unit_test(tiny_capacities_meet_low_rates),
         cmocka_unit_test(any_request_is_met_by_the_fewest_blocks),

@@ -64,8 +64,8 @@ static void add_term(int term, long double passes[ZONES][KNOTS]) {
 }
 
 /* Sums by fifths, so that terms cancel before their rounding errors can pile up. */
-static void add_terms(int first, int count,
-                      long double passes[ZONES][KNOTS]) { // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_terms(int first, int count, long double passes[ZONES][KNOTS]) {
     if (count == 1) {
         add_term(first, passes);
         return;
