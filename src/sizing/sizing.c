@@ -78,8 +78,8 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
     return request->fpr > 0 && search.rate > request->fpr ? BB_ERROR_UNREACHABLE : BB_OK;
 }
 
-/* Whether classic, held to the request's k if it has one, beats this rate in 1 / 1.25 of the size.
- */
+/* Whether classic has a lower rate than this in four fifths of the size. It must keep to the
+ * request's k, as the layout that it is compared with does. */
 static bool classic_beats(const bb_options *request, uint64_t size, double rate) {
     bb_search rival = start_search(request, BB_LAYOUT_CLASSIC);
     rival.design.size = bb_round_up((uint64_t)((double)size / AUTOMATIC_MEMORY_ALLOWANCE),
