@@ -56,7 +56,7 @@ static void tell_margin(GPtrArray *sentences, const verdict *v) {
         g_autofree char *names = join_words(others);
         say(sentences,
             "The speed is too close to call: the measurements cannot separate %s from the "
-            "fastest, %s. None of these needs less memory than %s.",
+            "fastest, %s. The tie goes to %s, as none of them is smaller.",
             names, name_of(&v->placings[v->standing.fastest]), name_of(v->placings));
     } else if (v->candidates > 1) {
         say(sentences, "Its lead is clear: the next, %s, takes %s as long and needs %s.",

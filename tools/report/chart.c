@@ -42,6 +42,14 @@ void series_add(series *s, datum d) {
     g_array_append_val(s->data, d);
 }
 
+interval place_by_name(chart *c, const char *name, unsigned index, unsigned count) {
+    guint row = c->names->len;
+    if (!g_ptr_array_find_with_equal_func(c->names, name, g_str_equal, &row)) {
+        g_ptr_array_add(c->names, (void *)name);
+    }
+    return exactly(row + 0.8 * ((index + 0.5) / count - 0.5));
+}
+
 /* Mid tones, which show on white and on black, mostly from Okabe and Ito's and Paul Tol's palettes
  * for colour-blind readers. The markers differ too; type 10 is kept for upper bounds. */
 look look_numbered(unsigned number) {
@@ -71,7 +79,7 @@ interval axis_range(const chart *c, bool vertical) {
     scale kind = vertical ? c->y.scale : c->x.scale;
     interval range = extent(c, vertical, kind);
     if (kind == SCALE_NAMES) {
-        return (interval){0, -0.5, c->names->len - 0.5};
+        return (interval){0, c->names->len - 0.5, -0.5};
     }
     if (kind == SCALE_LINEAR) {
         double margin = range.high > range.low ? 0.05 * (range.high - range.low) : 1;

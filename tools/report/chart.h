@@ -12,7 +12,7 @@ typedef enum {
     SCALE_PERCENT,
     SCALE_TIME,
     SCALE_RATIO, /* has a line at 1 */
-    SCALE_NAMES  /* 0, 1, 2 ... stand for the chart's names */
+    SCALE_NAMES  /* a row for each of the chart's names; see place_by_name */
 } scale;
 
 typedef enum { DRAW_JOINED, DRAW_POINTS, DRAW_LINE, DRAW_CELLS } drawing;
@@ -64,6 +64,10 @@ static inline const datum *datum_at(const series *s, guint i) {
 static inline interval exactly(double value) {
     return (interval){value, value, value};
 }
+
+/* On a SCALE_NAMES axis, where one of `count` series stands in the row of that name, which is added
+ * if it is new. The first name and the first series are at the top. */
+interval place_by_name(chart *c, const char *name, unsigned index, unsigned count);
 
 /* Looks 1 to 6 are the library's layouts, by their number. */
 enum { LOOK_NEUTRAL = 0, LOOK_OTHERS = 7 };

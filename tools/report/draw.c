@@ -168,6 +168,7 @@ static void write_frame(gnuplot *g, const chart *c, const frame *f, bool file) {
                   "\nset tics nomirror out scale 0 tc rgb '#000000'\n"
                   "set errorbars 0.4\nset pointintervalbox 0\n%s\n",
                   file ? "set key Left reverse samplen 3" : "unset key");
+    gnuplot_write(g, "set pointsize %g\n", file ? 0.8 : 0.6);
     write_axis(g, c, 'x', f->x);
     write_axis(g, c, 'y', f->y);
     if (file) {
@@ -216,7 +217,7 @@ static void write_data(gnuplot *g, const series *s, guint index, bool file) {
 /* Adds one to `owners` for each clause, since gnuplot numbers its groups by clause. */
 static void write_clauses(gnuplot *g, const series *s, guint index, guint owner, GArray *owners) {
     static const char *const bars = "using 1:2:3:4:5:6 with xyerrorbars pt -1";
-    static const char *const markers = "using 1:2:7 with points pt variable ps 0.8 lw 1.6";
+    static const char *const markers = "using 1:2:7 with points pt variable lw 1.6";
     static const char *const clauses[][3] = {
         [DRAW_JOINED] = {bars, "with lines lw 1.6", markers},
         [DRAW_POINTS] = {bars, markers},

@@ -102,9 +102,10 @@ static void html_verdict(GString *out, const study *s, const situation *where, c
     if (rate >= f.x.low && rate <= f.x.high) {
         markup(out, " data-left=\"%.2f%%\"", 100 * share_from_left(curve, &f, rate));
     }
-    g_string_append(out, " hidden>\n");
-    html_table(out, rows, "");
+    g_string_append(out, " hidden><div class=\"words\">\n");
     html_answer(out, sentences);
+    g_string_append(out, "</div>\n");
+    html_table(out, rows, "");
     g_string_append(out, "</div>\n");
 }
 

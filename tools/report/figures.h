@@ -50,6 +50,7 @@ chart *peer_lookup_figure(const machine *m);
 chart *peer_insert_figure(const machine *m);
 chart *rivals_figure(const machine *m);
 chart *key_shapes_figure(const machine *m);
+chart *backends_figure(const machine *m);
 
 /* Plots of one measure against one axis; the name is NULL past the last. */
 const char *sweep_name(size_t index);

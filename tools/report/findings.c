@@ -34,7 +34,7 @@ findings list_findings(const study *s, double rate, bool full_tables) {
     } else {
         say(f.answer, "No filter was measured, so there is nothing to recommend.");
     }
-    tell_peers(f.caveats, s->run);
+    tell_peers(f.elsewhere, s->run);
     tell_promises(f.caveats, s->run);
     tell_faults(f.caveats, s->run);
     return f;
@@ -61,7 +61,7 @@ void print_findings(const study *s, double rate) {
     }
     if (f.overview) {
         print_table(f.overview);
-        print_sentences(f.elsewhere);
-    }
+}
+print_sentences(f.elsewhere);
     print_sentences(f.caveats);
 }

@@ -8,9 +8,9 @@ typedef struct {
     char *question;       /* the situation that the answer is for; NULL without any filter */
     GPtrArray *answer;    /* sentences about `ranked`; the first is the recommendation */
     table *ranked;        /* NULL without any filter, as is `overview` */
-    GPtrArray *elsewhere; /* sentences about `overview` */
+    GPtrArray *elsewhere; /* sentences about `overview`, and about the peers */
     table *overview;
-    GPtrArray *caveats; /* how we fare against the peers, broken promises, the run's own faults */
+    GPtrArray *caveats; /* promises kept and broken, and the run's own faults */
 } findings;
 
 /* With a rate of 0, takes the usual one, or the nearest to it that was measured. */

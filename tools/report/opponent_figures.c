@@ -109,17 +109,10 @@ chart *key_shapes_figure(const machine *m) {
         series *s = add_subject_series(c, m, &shapes.records[0]->at, DRAW_POINTS);
         for (size_t j = 0; j < shapes.count; j++) {
             const record *r = shapes.records[j];
-            const char *shape = axis_label(AXIS_KEYS, &r->at);
-            guint row = c->names->len;
-            if (!g_ptr_array_find_with_equal_func(c->names, shape, g_str_equal, &row)) {
-                g_ptr_array_add(c->names, (void *)shape);
-            }
             g_autofree char *settings =
                 describe_settings(&r->at, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
             g_autofree char *words = describe_record(m->study.run, r);
-            /* The subjects stand one below another within a shape's row. */
-            double y = row + 0.35 - 0.7 * (i + 0.5) / subjects->len;
-            series_add(s, (datum){times_promise(r), exactly(y),
+            series_add(s, (datum){times_promise(r), place_by_name(c, axis_label(AXIS_KEYS, &r->at), i, subjects->len),
                                   .details = g_strdup_printf("%s the promised %s (%s). %s",
                                                              as_ratio(times_promise(r)).text,
                                                              as_percent(r->fpr_model).text,

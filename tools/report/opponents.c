@@ -160,15 +160,17 @@ static void tell_peer(GPtrArray *sentences, const results *run, const duel *firs
     }
     g_autofree char *setting = describe_settings(&first->ours->at, DUEL_VARIES);
     g_autofree char *loss =
-        worst ? g_strdup_printf(" The largest loss is %s in %s (%s), at %.2fx its speed.",
-                                axis_label(AXIS_OP, &worst->ours->at),
-                                as_size_and_level(run, worst->ours->at.size_bytes).text,
-                                as_way_of_calling(worst).text, worst->speed_up.value)
+        worst ? g_strdup_printf(" At worst we run at %.2fx its speed, for %s in %s: %s.", worst->speed_up.value, axis_label(AXIS_OP, &worst->ours->at), as_size_and_level(run, worst->ours->at.size_bytes).text, as_way_of_calling(worst).text)
               : g_strdup("");
-    say(sentences,
-        "Against the best of %s (%s), our best layout is ahead in %zu, tied in %zu and "
-        "behind in %zu of the comparisons.%s",
-        opponent_of(first), setting, counts[AHEAD], counts[TIED], counts[BEHIND], loss);
+    g_autoptr(GPtrArray) tallies = new_sentences();
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        if (counts[i]) {
+            say(tallies, "%s in %zu", outcome_names[i], counts[i]);
+        }
+    }
+    g_autofree char *tally = join_words(tallies);
+    say(sentences, "Against the best of %s (%s), our best layout is %s of %td comparisons.%s", opponent_of(first),
+        setting, tally, end - first, loss);
 }
 
 void tell_peers(GPtrArray *sentences, const results *run) {

@@ -19,6 +19,13 @@ static void write_figure(GString *out, const machine *m, const char *name) {
 
 /* ---- What a section shows of one machine ---- */
 
+static void write_list(GString *out, const char *heading, const GPtrArray *sentences) {
+    if (sentences->len) {
+        markup(out, "<h4>%s</h4>\n", heading);
+        html_sentences(out, sentences, 0);
+    }
+}
+
 static void write_answer(GString *out, const machine *m, double rate) {
     const results *run = m->study.run;
     g_auto(findings) f = list_findings(&m->study, rate, true);
@@ -28,9 +35,9 @@ static void write_answer(GString *out, const machine *m, double rate) {
         markup(out, "<p class=\"question\">For %s, with %s:</p>\n", f.question,
                m->study.usual->at.backend);
     }
-    g_ptr_array_extend_and_steal(f.answer, g_steal_pointer(&f.elsewhere));
-    g_ptr_array_extend_and_steal(f.answer, g_steal_pointer(&f.caveats));
     html_answer(out, f.answer);
+    write_list(out, "When something else wins", f.elsewhere);
+    write_list(out, "How far to trust the run", f.caveats);
     html_table(out, f.ranked, "");
     html_table(out, f.overview, "");
 }
@@ -125,12 +132,12 @@ static void write_machines(GString *out, const report *r) {
 static void write_sweeps(GString *out, const report *r) {
     bool several = r->machines->len > 1;
     g_autoptr(GString) figures = g_string_new("");
-    for (size_t sweep = 0; sweep_name(sweep); sweep++) {
+    for (size_t sweep = 0; sweep == 0 || sweep_name(sweep - 1); sweep++) {
         g_autoptr(GString) row = g_string_new("");
         for (guint i = 0; i < r->machines->len; i++) {
             const machine *m = r->machines->pdata[i];
             g_autoptr(GString) figure = g_string_new("");
-            write_figure(figure, m, sweep_name(sweep));
+            write_figure(figure, m, sweep_name(sweep) ? sweep_name(sweep) : "backends");
             if (figure->len && several) {
                 markup(row, "<div><h3>%s</h3>\n", m->label);
                 g_string_append(figure, "</div>\n");

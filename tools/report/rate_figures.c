@@ -1,6 +1,8 @@
 /* The plots whose points are a subject's densities. */
 #include "figures.h"
 
+#include <math.h>
+
 /* Of a subject's builds and k at one density: the lowest rate, and at that rate, the fastest. */
 static const record *best_at_density(slice records, const point *density) {
     const record *best = NULL;
@@ -22,6 +24,38 @@ static slice along_densities(slice records) {
         points.records[i] = best_at_density(records, &points.records[i]->at);
     }
     return points;
+}
+
+static double least_time(slice records) {
+    double least = INFINITY;
+    for (size_t i = 0; i < records.count; i++) {
+        least = fmin(least, records.records[i]->ns_per_key.value);
+    }
+    return least;
+}
+
+/* Whether the subject is a baseline, or a peer that is not the fastest of the peers. */
+static bool is_minor(const GArray *subjects, slice own) {
+    int kind = own.records[0]->at.kind;
+    bool minor = kind == KIND_BASELINE;
+    for (guint i = 0; kind == KIND_PEER && i < subjects->len; i++) {
+        slice other = g_array_index(subjects, slice, i);
+        minor |= other.records[0]->at.kind == KIND_PEER && least_time(other) < least_time(own);
+    }
+    return minor;
+}
+
+/* A slice for each series. A crowd loses its minor subjects, which the tables still list. */
+static GArray *subjects_to_plot(const situation *where) {
+    const guint crowd = 10;
+    GArray *subjects = split_by_name(where->filters, 0);
+    bool crowded = subjects->len >= crowd;
+    for (guint i = subjects->len; crowded && i-- > 0;) {
+        if (subjects->len > 1 && is_minor(subjects, g_array_index(subjects, slice, i))) {
+            g_array_remove_index(subjects, i);
+        }
+    }
+    return subjects;
 }
 
 static double top_speed(const series *s) {
@@ -57,7 +91,7 @@ chart *curve_figure(const machine *m, const situation *where) {
             "95% intervals, and a hollow triangle that points down is an upper bound.",
         .x = {RATE_LABEL, SCALE_PERCENT},
         .y = {THROUGHPUT_LABEL, SCALE_LOG}});
-    g_autoptr(GArray) subjects = split_by_name(where->filters, 0);
+    g_autoptr(GArray) subjects = subjects_to_plot(where);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
         const point *p = &points.records[0]->at;
@@ -116,7 +150,7 @@ chart *density_figure(const machine *m) {
             "is an upper bound.",
         .x = {"bits a key", SCALE_LINEAR},
         .y = {RATE_LABEL, SCALE_PERCENT}});
-    g_autoptr(GArray) subjects = split_by_name(where->filters, 0);
+    g_autoptr(GArray) subjects = subjects_to_plot(where);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
         series *measured = add_subject_series(c, m, &points.records[0]->at, DRAW_POINTS),

@@ -69,12 +69,17 @@ static const sweep sweeps[] = {
     {"overfill", "Rate against load", "keys, as a multiple of the capacity", AXIS_LOAD,
      SCALE_LINEAR, RATE, is_candidate_with_rate, AXES,
      "What happens when a filter gets more keys than it was sized for."},
-    {"backends", "Backends", BY_SIZE, THROUGHPUT, is_layout, AXIS_BACKEND,
-     "Every backend writes the same bits."},
+    
 };
 
 const char *sweep_name(size_t index) {
     return index < COUNT_OF(sweeps) ? sweeps[index].name : NULL;
+}
+
+static char *describe_in_sweep(const results *run, const record *r) {
+    g_autofree char *settings = describe_settings(&r->at, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
+    g_autofree char *words = describe_record(run, r);
+    return g_strdup_printf("%s (%s, %s)", words, settings, r->at.backend);
 }
 
 /* A point for each value of the sweep's axis, from the subject's fastest build. */
@@ -90,14 +95,13 @@ static void add_points(series *line, const results *run, const sweep *f, slice r
                     : r;
         }
         double x = field_number(&fields[f->x], r) * (f->x == AXIS_HIT_RATE ? 100 : 1);
-        g_autofree char *settings = describe_settings(&r->at, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
-        g_autofree char *words = describe_record(run, r);
+        
         series_add(line, (datum){exactly(x),
                                  f->y == RATE      ? r->fpr
                                  : f->y == LATENCY ? r->ns_per_key
                                                    : throughput_of(r),
                                  f->y == RATE && r->fpr_is_upper_bound, NULL,
-                                 g_strdup_printf("%s (%s, %s)", words, settings, r->at.backend)});
+                                 describe_in_sweep(run, r)});
     }
 }
 
@@ -151,12 +155,12 @@ chart *sweep_figure(const machine *m, size_t index) {
     const results *run = m->study.run;
     unsigned dashed = f->dashed == AXES ? 0 : VARY(f->dashed),
              varying = VARY_SUBJECT | VARY(f->x) | dashed;
-    bool by_backend = f->dashed == AXIS_BACKEND;
-    g_auto(slice) data = choose_slice(run, varying, by_backend ? AXIS_BACKEND : f->x, f->accept);
+    
+    g_auto(slice) data = choose_slice(run, varying, f->x, f->accept);
     if (data.count == 0) {
         return NULL;
     }
-    const char *backend = by_backend ? NULL : keep_one_backend(&m->study, &data);
+    const char *backend = keep_one_backend(&m->study, &data);
     g_autofree char *settings = describe_settings(&data.records[0]->at, varying);
     chart *c = sweep_chart(f, g_strjoin(", ", settings, backend, NULL));
     mark_caches(c, run);
@@ -175,8 +179,41 @@ chart *sweep_figure(const machine *m, size_t index) {
         }
         add_points(line, run, f, records);
     }
-    if (!by_backend) {
-        drop_lone_points(c);
+    drop_lone_points(c);
+    return c;
+}
+
+/* ---- Backends ---- */
+
+chart *backends_figure(const machine *m) {
+    g_auto(slice) layouts = slice_of_run(m->study.run, is_layout);
+    g_autoptr(GArray) workloads = split_slice(layouts, ~VARY_SUBJECT);
+    slice fullest = {0};
+    for (guint i = 0; i < workloads->len; i++) {
+        slice next = g_array_index(workloads, slice, i);
+        g_auto(slice) backends = distinct(next, AXIS_BACKEND);
+        bool better = next.count > fullest.count || (next.count == fullest.count &&
+            oddness(&next.records[0]->at, ~VARY(AXIS_SIZE)) < oddness(&fullest.records[0]->at, ~VARY(AXIS_SIZE)));
+        fullest = backends.count > 1 && better ? next : fullest;
+    }
+    if (fullest.count == 0) {
+        return NULL;
+    }
+    chart *c = chart_new((chart){.on_page = true,
+                                 .title = "Backends",
+                                 .subtitle = describe_settings(&fullest.records[0]->at, VARY_SUBJECT),
+                                 .caption = "Every backend writes the same bits.",
+                                 .x = {THROUGHPUT_LABEL, SCALE_LOG},
+                                 .y = {"backend", SCALE_NAMES}});
+    g_autoptr(GArray) subjects = split_by_name(fullest, 0);
+    for (guint i = 0; i < subjects->len; i++) {
+        g_auto(slice) backends = distinct(g_array_index(subjects, slice, i), AXIS_BACKEND);
+        series *s = add_subject_series(c, m, &backends.records[0]->at, DRAW_POINTS);
+        for (size_t j = 0; j < backends.count; j++) {
+            const record *r = backends.records[j];
+            series_add(s, (datum){throughput_of(r), place_by_name(c, r->at.backend, i, subjects->len),
+                                  .details = describe_in_sweep(m->study.run, r)});
+        }
     }
     return c;
 }
