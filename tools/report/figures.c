@@ -10,7 +10,8 @@ static const struct {
                    {"peers-lookup", peer_lookup_figure},
                    {"peers-insert", peer_insert_figure},
                    {"rivals", rivals_figure},
-                   {"key-shapes", key_shapes_figure}, {"backends", backends_figure}};
+                   {"key-shapes", key_shapes_figure},
+                   {"backends", backends_figure}};
 
 const char *figure_name(size_t index) {
     return index < COUNT_OF(own_figures) ? own_figures[index].name

@@ -50,7 +50,7 @@ void findings_free(findings *f) {
 }
 
 void print_findings(const study *s, double rate) {
-    g_autoptr(GPtrArray) speed_ups = speed_up_tables(s->run, false);
+    g_autoptr(GPtrArray) speed_ups = speed_up_tables(s->run);
     g_autoptr(table) promises = promise_table(s->run);
     g_auto(findings) f = list_findings(s, rate, false);
     print_tables(speed_ups);
@@ -61,7 +61,7 @@ void print_findings(const study *s, double rate) {
     }
     if (f.overview) {
         print_table(f.overview);
-}
-print_sentences(f.elsewhere);
+    }
+    print_sentences(f.elsewhere);
     print_sentences(f.caveats);
 }

@@ -112,7 +112,8 @@ chart *key_shapes_figure(const machine *m) {
             g_autofree char *settings =
                 describe_settings(&r->at, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
             g_autofree char *words = describe_record(m->study.run, r);
-            series_add(s, (datum){times_promise(r), place_by_name(c, axis_label(AXIS_KEYS, &r->at), i, subjects->len),
+            series_add(s, (datum){times_promise(r),
+                                  place_by_name(c, axis_label(AXIS_KEYS, &r->at), i, subjects->len),
                                   .details = g_strdup_printf("%s the promised %s (%s). %s",
                                                              as_ratio(times_promise(r)).text,
                                                              as_percent(r->fpr_model).text,

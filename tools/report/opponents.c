@@ -15,7 +15,8 @@ static bool is_unstable(const duel *d) {
     return *d->ours->unstable || *d->theirs->unstable;
 }
 
-guint end_of_setting(const GArray *duels, guint first) {
+/* The end of the duels from `first` on that share its opponent and its setting. */
+static guint end_of_setting(const GArray *duels, guint first) {
     guint end = first;
     while (end < duels->len && same_opponent(DUEL(duels, first), DUEL(duels, end)) &&
            same_setting(DUEL(duels, first), DUEL(duels, end))) {
@@ -93,7 +94,7 @@ static table *speed_up_table(const results *run, const duel *first, const duel *
     return t;
 }
 
-GPtrArray *speed_up_tables(const results *run, bool every_setting) {
+GPtrArray *speed_up_tables(const results *run) {
     g_autoptr(GArray) duels = list_duels(run, KIND_PEER);
     GPtrArray *tables = new_tables();
     const unsigned fixed = ~(DUEL_VARIES | VARY(AXIS_BITS) | VARY(AXIS_PAGES));
@@ -102,7 +103,7 @@ GPtrArray *speed_up_tables(const results *run, bool every_setting) {
         const duel *d = DUEL(duels, first);
         end = end_of_setting(duels, first);
         most_usual = most_usual && same_opponent(most_usual, d) ? most_usual : d;
-        if (every_setting || same_on_axes(&d->ours->at, &most_usual->ours->at, fixed)) {
+        if ( same_on_axes(&d->ours->at, &most_usual->ours->at, fixed)) {
             g_ptr_array_add(tables, speed_up_table(run, d, DUEL(duels, end)));
         }
     }
@@ -160,7 +161,10 @@ static void tell_peer(GPtrArray *sentences, const results *run, const duel *firs
     }
     g_autofree char *setting = describe_settings(&first->ours->at, DUEL_VARIES);
     g_autofree char *loss =
-        worst ? g_strdup_printf(" At worst we run at %.2fx its speed, for %s in %s: %s.", worst->speed_up.value, axis_label(AXIS_OP, &worst->ours->at), as_size_and_level(run, worst->ours->at.size_bytes).text, as_way_of_calling(worst).text)
+        worst ? g_strdup_printf(" At worst we run at %.2fx its speed, for %s in %s: %s.",
+                                worst->speed_up.value, axis_label(AXIS_OP, &worst->ours->at),
+                                as_size_and_level(run, worst->ours->at.size_bytes).text,
+                                as_way_of_calling(worst).text)
               : g_strdup("");
     g_autoptr(GPtrArray) tallies = new_sentences();
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -169,8 +173,8 @@ static void tell_peer(GPtrArray *sentences, const results *run, const duel *firs
         }
     }
     g_autofree char *tally = join_words(tallies);
-    say(sentences, "Against the best of %s (%s), our best layout is %s of %td comparisons.%s", opponent_of(first),
-        setting, tally, end - first, loss);
+    say(sentences, "Against the best of %s (%s), our best layout is %s of %td comparisons.%s",
+        opponent_of(first), setting, tally, end - first, loss);
 }
 
 void tell_peers(GPtrArray *sentences, const results *run) {

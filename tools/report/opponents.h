@@ -5,9 +5,9 @@
 #include "ranking/duel.h"
 #include "table.h"
 
-/* For each peer and setting, our speed-up by way of calling and size. Unless `every_setting`, only
- * for those that differ from the most usual in density or pages alone. */
-GPtrArray *speed_up_tables(const results *run, bool every_setting);
+/* Our speed-up by way of calling and size: a table for each peer at the most usual setting, and at
+ * those that differ from it only in density or pages. */
+GPtrArray *speed_up_tables(const results *run);
 
 /* One row for each duel with that kind of subject. */
 table *duel_table(const results *run, int kind);
@@ -18,8 +18,5 @@ void tell_peers(GPtrArray *sentences, const results *run);
 /* Where rivals or plug-ins were measured: every filter with the same keys, in cache and at the
  * largest size. */
 GPtrArray *same_keys_tables(const study *s);
-
-/* The end of the run of duels from `first` on that share their opponent and their setting. */
-guint end_of_setting(const GArray *duels, guint first);
 
 #endif

@@ -77,8 +77,8 @@ static void tell_career(GPtrArray *sentences, const char *opening, career c) {
         c.worst ? g_strdup_printf("; at worst it takes %.2fx as long as %s, for %s", c.worst_ratio,
                                   name_of(c.worst->verdict.placings), c.worst->when)
                 : g_strdup("");
-    say(sentences, "%s%s wins or ties in %zu of the %zu situations listed%s.", opening,
-        c.family, c.held, c.measured, worst);
+    say(sentences, "%s%s wins or ties in %zu of the %zu situations listed%s.", opening, c.family,
+        c.held, c.measured, worst);
 }
 
 static void add_career_cell(table *t, const verdict *v, const char *family) {

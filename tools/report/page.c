@@ -68,7 +68,7 @@ static void write_duels(GString *out, const machine *m, int kind) {
 
 static void write_peers(GString *out, const machine *m, double rate) {
     (void)rate;
-    g_autoptr(GPtrArray) tables = speed_up_tables(m->study.run, false);
+    g_autoptr(GPtrArray) tables = speed_up_tables(m->study.run);
     if (tables->len) {
         g_string_append(out, "<div class=\"gallery\">");
         write_figure(out, m, "peers-lookup");

@@ -69,7 +69,7 @@ static const sweep sweeps[] = {
     {"overfill", "Rate against load", "keys, as a multiple of the capacity", AXIS_LOAD,
      SCALE_LINEAR, RATE, is_candidate_with_rate, AXES,
      "What happens when a filter gets more keys than it was sized for."},
-    
+
 };
 
 const char *sweep_name(size_t index) {
@@ -95,13 +95,13 @@ static void add_points(series *line, const results *run, const sweep *f, slice r
                     : r;
         }
         double x = field_number(&fields[f->x], r) * (f->x == AXIS_HIT_RATE ? 100 : 1);
-        
-        series_add(line, (datum){exactly(x),
-                                 f->y == RATE      ? r->fpr
-                                 : f->y == LATENCY ? r->ns_per_key
-                                                   : throughput_of(r),
-                                 f->y == RATE && r->fpr_is_upper_bound, NULL,
-                                 describe_in_sweep(run, r)});
+
+        series_add(line,
+                   (datum){exactly(x),
+                           f->y == RATE      ? r->fpr
+                           : f->y == LATENCY ? r->ns_per_key
+                                             : throughput_of(r),
+                           f->y == RATE && r->fpr_is_upper_bound, NULL, describe_in_sweep(run, r)});
     }
 }
 
@@ -155,7 +155,7 @@ chart *sweep_figure(const machine *m, size_t index) {
     const results *run = m->study.run;
     unsigned dashed = f->dashed == AXES ? 0 : VARY(f->dashed),
              varying = VARY_SUBJECT | VARY(f->x) | dashed;
-    
+
     g_auto(slice) data = choose_slice(run, varying, f->x, f->accept);
     if (data.count == 0) {
         return NULL;
@@ -192,27 +192,31 @@ chart *backends_figure(const machine *m) {
     for (guint i = 0; i < workloads->len; i++) {
         slice next = g_array_index(workloads, slice, i);
         g_auto(slice) backends = distinct(next, AXIS_BACKEND);
-        bool better = next.count > fullest.count || (next.count == fullest.count &&
-            oddness(&next.records[0]->at, ~VARY(AXIS_SIZE)) < oddness(&fullest.records[0]->at, ~VARY(AXIS_SIZE)));
+        bool better =
+            next.count > fullest.count ||
+            (next.count == fullest.count && oddness(&next.records[0]->at, ~VARY(AXIS_SIZE)) <
+                                                oddness(&fullest.records[0]->at, ~VARY(AXIS_SIZE)));
         fullest = backends.count > 1 && better ? next : fullest;
     }
     if (fullest.count == 0) {
         return NULL;
     }
-    chart *c = chart_new((chart){.on_page = true,
-                                 .title = "Backends",
-                                 .subtitle = describe_settings(&fullest.records[0]->at, VARY_SUBJECT),
-                                 .caption = "Every backend writes the same bits.",
-                                 .x = {THROUGHPUT_LABEL, SCALE_LOG},
-                                 .y = {"backend", SCALE_NAMES}});
+    chart *c =
+        chart_new((chart){.on_page = true,
+                          .title = "Backends",
+                          .subtitle = describe_settings(&fullest.records[0]->at, VARY_SUBJECT),
+                          .caption = "Every backend writes the same bits.",
+                          .x = {THROUGHPUT_LABEL, SCALE_LOG},
+                          .y = {"backend", SCALE_NAMES}});
     g_autoptr(GArray) subjects = split_by_name(fullest, 0);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) backends = distinct(g_array_index(subjects, slice, i), AXIS_BACKEND);
         series *s = add_subject_series(c, m, &backends.records[0]->at, DRAW_POINTS);
         for (size_t j = 0; j < backends.count; j++) {
             const record *r = backends.records[j];
-            series_add(s, (datum){throughput_of(r), place_by_name(c, r->at.backend, i, subjects->len),
-                                  .details = describe_in_sweep(m->study.run, r)});
+            series_add(s,
+                       (datum){throughput_of(r), place_by_name(c, r->at.backend, i, subjects->len),
+                               .details = describe_in_sweep(m->study.run, r)});
         }
     }
     return c;
