@@ -9,8 +9,10 @@ enum { MADE_UP_ROUNDS = 9 };
 
 static inline results empty_run(void) {
     return (results){.path = "made-up.json",
-                     .context = json_loads("{\"backend\": \"avx2\", \"caches\": [{\"level\": 1, \"size\": 32768},"
-                                           "{\"level\": 2, \"size\": 1048576}, {\"level\": 3, \"size\": 33554432}]}", 0, NULL)};
+                     .context = json_loads(
+                         "{\"backend\": \"avx2\", \"caches\": [{\"level\": 1, \"size\": 32768},"
+                         "{\"level\": 2, \"size\": 1048576}, {\"level\": 3, \"size\": 33554432}]}",
+                         0, NULL)};
 }
 
 static inline void set_rate(record *r, double measured) {
@@ -29,7 +31,8 @@ static inline void set_time(record *r, double ns, GRand *random, double noise) {
 }
 
 /* Batch lookups, with the rate of the layout of that name, or else of sectorized. */
-static inline record made_up(const char *name, int kind, uint64_t size_bytes, double bits, double ns) {
+static inline record made_up(const char *name, int kind, uint64_t size_bytes, double bits,
+                             double ns) {
     record r = usual_record();
     r.at.subject = r.at.layout = r.at.family = name;
     r.at.kind = kind;
@@ -39,7 +42,9 @@ static inline record made_up(const char *name, int kind, uint64_t size_bytes, do
     r.at.capacity = (uint64_t)(8 * (double)size_bytes / bits);
     bb_layout layout = find_layout(name) ? find_layout(name) : BB_LAYOUT_SECTORIZED;
     bb_plan plan;
-    assert_ok(bb_plan_filter(&(bb_options){.capacity = r.at.capacity, .size_bytes = size_bytes, .layout = layout}, &plan));
+    assert_ok(bb_plan_filter(
+        &(bb_options){.capacity = r.at.capacity, .size_bytes = size_bytes, .layout = layout},
+        &plan));
     r.at.k = plan.k;
     r.fpr_model = plan.fpr;
     set_rate(&r, plan.fpr);

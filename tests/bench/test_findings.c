@@ -26,9 +26,12 @@ TEST(subjects_are_compared_at_an_equal_rate) {
     add_record(&run, made_up("sectorized", KIND_LAYOUT, SIZE, 12, 1.01));
     add_record(&run, made_up("parquet", KIND_LAYOUT, SIZE, 12, 1));
     add_record(&run, made_up("register", KIND_LAYOUT, SIZE, 12, 0.5));
-    assert_finds(&run, 0.01, "Use register with k = 5: at a rate of 1% it needs 12.1 bits a key", true);
-    assert_finds(&run, 0.01, "the next, parquet, takes 2.00x (2.00-2.00) as long and needs 13% less", true);
-    assert_finds(&run, 0.001, "Use sectorized with k = 8: at a rate of 0.1% it needs 15.7 bits", true);
+    assert_finds(&run, 0.01, "Use register with k = 5: at a rate of 1% it needs 12.1 bits a key",
+                 true);
+    assert_finds(&run, 0.01,
+                 "the next, parquet, takes 2.00x (2.00-2.00) as long and needs 13% less", true);
+    assert_finds(&run, 0.001, "Use sectorized with k = 8: at a rate of 0.1% it needs 15.7 bits",
+                 true);
     assert_finds(&run, 0.001, "cannot separate sectorized from the fastest, parquet", true);
     assert_finds(&run, 0.001, "not measured near this rate: register.", true);
     assert_finds(&run, 1e-6, "Nothing was measured near a rate of 0.0001%", true);
@@ -51,9 +54,12 @@ TEST(a_rival_is_named_with_its_price_and_never_recommended) {
     add_record(&run, made_up("sectorized", KIND_LAYOUT, SIZE, 12, 1))->build_ns_per_key = 2;
     add_fuse_filter(&run, SIZE, 12, 0.5)->build_ns_per_key = 60;
     assert_finds(&run, 0.004, "Use sectorized", true);
-    assert_finds(&run, 0.004,
-                 "If the set never changes, a binary fuse filter, fuse8, wins on speed and memory: it "
-                 "takes 0.50x (0.50-0.50) as long and needs 26% less memory, and takes 30x as long to build.", true);
+    assert_finds(
+        &run, 0.004,
+        "If the set never changes, a binary fuse filter, fuse8, wins on speed and memory: it "
+        "takes 0.50x (0.50-0.50) as long and needs 26% less memory, and takes 30x as long to "
+        "build.",
+        true);
     assert_finds(&run, 0.003, "fuse", false);
     results_free(&run);
 }
@@ -69,9 +75,11 @@ static record *add_peer(results *run, const char *name, int access, double rate,
 TEST(a_peer_brings_its_best_at_about_the_same_rate) {
     results run = empty_run();
     add_record(&run, made_up("sectorized", KIND_LAYOUT, SIZE, 12, 1));
-    add_record(&run, made_up("register", KIND_LAYOUT, SIZE, 12, 0.5)); /* faster, but less accurate */
+    add_record(&run,
+               made_up("register", KIND_LAYOUT, SIZE, 12, 0.5)); /* faster, but less accurate */
     add_record(&run, made_up("sectorized", KIND_LAYOUT, SIZE, 12, 3))->at.access = ACCESS_SINGLE;
-    add_record(&run, made_up("sectorized", KIND_LAYOUT, SIZE, 12, 1))->at.batch = 24; /* unanswered */
+    add_record(&run, made_up("sectorized", KIND_LAYOUT, SIZE, 12, 1))->at.batch =
+        24; /* unanswered */
     add_peer(&run, "in-batches", ACCESS_BATCH, 0.0042, 2);
     add_peer(&run, "one-by-one", ACCESS_SINGLE, 0.0044, 1.5);
     add_peer(&run, "inaccurate", ACCESS_BATCH, 0.007, 0.8);
@@ -87,9 +95,11 @@ TEST(a_peer_brings_its_best_at_about_the_same_rate) {
                                        {"  with", "sectorized"},
                                        {"one key, a library call, avx2", "0.50 / -"}};
     for (size_t i = 0; i < 2 * LENGTH(expected); i++) {
-        assert_string_equal(table_cell(tables->pdata[0], i / 2, i % 2)->text, expected[i / 2][i % 2]);
+        assert_string_equal(table_cell(tables->pdata[0], i / 2, i % 2)->text,
+                            expected[i / 2][i % 2]);
     }
-    assert_finds(&run, 0, "ahead in 1 and behind in 1 of 2 comparisons. At worst we run at 0.50x", true);
+    assert_finds(&run, 0, "ahead in 1 and behind in 1 of 2 comparisons. At worst we run at 0.50x",
+                 true);
     results_free(&run);
 }
 
@@ -110,7 +120,9 @@ TEST(a_broken_promise_is_told_and_ends_trust_in_the_model) {
     add_record(&run, made_up("sectorized", KIND_LAYOUT, SIZE, 12, 1))->at.keys = KEYS_FILE_INTEGERS;
     assert_finds(&run, 0.01, "Warning", false);
     set_rate(run.records, 0.059);
-    assert_finds(&run, 0.01, "Warning: sectorized misses its rate on your keys: 5.9%, where it promises 0.422%", true);
+    assert_finds(&run, 0.01,
+                 "Warning: sectorized misses its rate on your keys: 5.9%, where it promises 0.422%",
+                 true);
     assert_finds(&run, 0.01, "Use sectorized", false);
     results_free(&run);
 }

@@ -74,7 +74,8 @@ static void check_tie(const findings *f, char **said) {
     size_t fastest = row_of(t, said[1]);
     assert_true(fastest && is_tied(t, fastest) && row_of(t, said[2]) == 1);
     for (size_t row = 1; row <= table_length(t) && is_candidate(t, row); row++) {
-        bool named = row == fastest || g_strv_contains((const char **)names, text_at(t, row, SUBJECT));
+        bool named =
+            row == fastest || g_strv_contains((const char **)names, text_at(t, row, SUBJECT));
         assert_int_equal(named, is_tied(t, row));
         assert_true(number_at(t, fastest, NS) <= number_at(t, row, NS));
         assert_true(!named || number_at(t, 1, BITS) <= number_at(t, row, BITS));
@@ -87,7 +88,8 @@ static void check_lead(const findings *f, char **said) {
     const table *t = f->ranked;
     assert_true(check_price(t, said) == 2 && stands(t, 2, "slower") && ratio_at(t, 2).low >= 1.015);
     for (size_t row = 2; row <= table_length(t) && is_candidate(t, row); row++) {
-        assert_true(number_at(t, 1, NS) <= number_at(t, 2, NS) && number_at(t, 2, NS) <= number_at(t, row, NS));
+        assert_true(number_at(t, 1, NS) <= number_at(t, 2, NS) &&
+                    number_at(t, 2, NS) <= number_at(t, row, NS));
     }
 }
 
@@ -170,15 +172,23 @@ static struct {
     void (*check)(const findings *, char **said);
     unsigned seen;
 } kinds[] = {
-    {"^Use (\\S+)(?: with k = (\\d+))?: at a rate of (\\S+) it needs (\\S+) bits a key, .* takes (\\S+) ns a key\\.$", check_winner, 0},
-    {"^The speed is too close to call: .* separate (.*) from the fastest, (\\S+)\\. The tie goes to (\\S+),", check_tie, 0},
+    {"^Use (\\S+)(?: with k = (\\d+))?: at a rate of (\\S+) it needs (\\S+) bits a key, .* takes "
+     "(\\S+) ns a key\\.$",
+     check_winner, 0},
+    {"^The speed is too close to call: .* separate (.*) from the fastest, (\\S+), by more than "
+     "2%\\. The tie goes to (\\S+),",
+     check_tie, 0},
     {"^Its lead is clear: the next, (\\S+), " PRICE "\\.$", check_lead, 0},
     {"^It is the only candidate", check_alone, 0},
     {"^Measure again .*: the timing of (.*) is unstable", check_unstable, 0},
     {"^If memory matters more, (\\S+) " PRICE "\\.$", check_smallest, 0},
-    {"^(?:A|If the set never changes, a) .* filter, (\\S+), wins on (.*): it " PRICE ", and takes (\\S+)x as long to build", check_outsider, 0},
+    {"^(?:A|If the set never changes, a) .* filter, (\\S+), wins on (.*): it " PRICE
+     ", and takes (\\S+)x as long to build",
+     check_outsider, 0},
     {"^Left out, .*: (.*)\\.$", check_left_out, 0},
-    {"(\\S+) wins or ties in (\\d+) of the (\\d+) situations listed(?:; at worst it takes (\\S+)x as long as (\\S+), for (.*))?\\.$", check_career, 0},
+    {"^(?:If .* all, )?(\\S+) (?:has the mildest worst case: it )?wins or ties in (\\d+) of the "
+     "(\\d+) situations listed(?:; at worst it takes (\\S+)x as long as (\\S+), for (.*))?\\.$",
+     check_career, 0},
     {"^For (.*\\)): .* filter, (\\S+), wins on speed.*: it takes (\\S+) ", check_later_outsider, 0},
     {"^Against the best of .* of (\\d+) comparisons", check_tally, 0},
 };
@@ -209,8 +219,9 @@ static void add_subject(results *run, GRand *random, const char *name, int kind,
     for (size_t i = 0; i < LENGTH(sizes); i++) {
         double ns = g_rand_double_range(random, 1, 1.4);
         for (size_t j = 0; j < measured; j++) {
-            record *r = kind == KIND_RIVAL ? add_fuse_filter(run, sizes[i], densities[j], ns)
-                                           : add_record(run, made_up(name, kind, sizes[i], densities[j], ns));
+            record *r = kind == KIND_RIVAL
+                            ? add_fuse_filter(run, sizes[i], densities[j], ns)
+                            : add_record(run, made_up(name, kind, sizes[i], densities[j], ns));
             set_time(r, ns, random, noise);
             r->build_ns_per_key = g_rand_double_range(random, 1, 30);
             r->unstable = g_rand_int_range(random, 0, 10) ? "" : "of noise";
@@ -222,9 +233,10 @@ static results generate(GRand *random) {
     static const struct {
         const char *name;
         int kind;
-    } subjects[] = {{"sectorized", KIND_LAYOUT}, {"classic", KIND_LAYOUT}, {"blocked", KIND_LAYOUT},
-                    {"parquet", KIND_LAYOUT},    {"register", KIND_LAYOUT}, {"mine", KIND_PLUGIN},
-                    {"theirs", KIND_PEER},       {"fuse8", KIND_RIVAL},     {"naive", KIND_BASELINE}};
+    } subjects[] = {
+        {"sectorized", KIND_LAYOUT}, {"classic", KIND_LAYOUT},  {"blocked", KIND_LAYOUT},
+        {"parquet", KIND_LAYOUT},    {"register", KIND_LAYOUT}, {"mine", KIND_PLUGIN},
+        {"theirs", KIND_PEER},       {"fuse8", KIND_RIVAL},     {"naive", KIND_BASELINE}};
     results run = empty_run();
     double noise = g_rand_double_range(random, 0.001, 0.3);
     for (size_t i = 0; i < LENGTH(subjects); i++) {
@@ -261,6 +273,7 @@ TEST(every_sentence_is_true_of_the_rows_beside_it) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_sentence_is_true_of_the_rows_beside_it)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_sentence_is_true_of_the_rows_beside_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,7 +17,30 @@ done
 has "Use " page/index.html
 lacks " src=" page/index.html
 
+# A reused folder loses the last report's plots, and nothing else.
+touch page/mine.svg page/2-latency.svg
 tiny --layouts blocked --out one.json
+blockbloom report one.json --out page >/dev/null
+same "$(cd page && echo *)" "index.html mine.svg rate-bits.svg rate-throughput.svg"
+
+# A write that fails, here for a limit on the size of files, leaves the old report as it was.
+cp -r page before
+(
+    trap '' XFSZ
+    ulimit -f 200
+    refuses 1 "cannot write page/index.html" report run.json --out page
+)
+diff -r before page
+refuses 2 "--fpr" report run.json --fpr 2
+refuses 2 "--out" report run.json --out -
+
+blockbloom report run.json --fpr 0.5% --out page >report.out
+has "at a rate of 0.5% it needs" report.out
+
+tiny --layouts floor --out none.json
+blockbloom report none.json --out none >report.out
+has "No filter was measured" report.out
+
 blockbloom report one.json --out one >/dev/null
 has "Use blocked with k = 8" one/index.html
 

@@ -5,6 +5,7 @@
 
 /* A rate this much higher than another is still about the same. */
 #define RATE_ALLOWANCE 1.1
+#define NEARLY_AS_ACCURATE 1.5
 
 static const char *opponent_name(const record *r) {
     return r->at.kind == KIND_PEER ? r->at.family : r->at.layout;
@@ -71,10 +72,19 @@ static bool called_alike(const point *a, const point *b) {
            same_on_axes(a, b, VARY(AXIS_ACCESS) | VARY(AXIS_BATCH) | VARY(AXIS_BACKEND));
 }
 
-/* We bring our fastest layout that is about as accurate as the reply to it. A filter that sets its
- * own density may be beyond them all, and then meets the fastest. */
+static double our_lowest_rate(slice cell, const point *way) {
+    double lowest = 1;
+    for (size_t i = 0; i < cell.count; i++) {
+        lowest = called_alike(&cell.records[i]->at, way) ? fmin(lowest, rate_of(cell.records[i])) : lowest;
+    }
+    return lowest;
+}
+
+/* We bring our fastest layout that is about as accurate as the reply to it. A rival or a plug-in may
+ * be beyond them all, and then meets the fastest of those that come nearest. */
 static duel fight(const results *run, slice cell, const record *opponent, const point *way) {
-    duel fair = {0}, any = {0};
+    double near_our_best = NEARLY_AS_ACCURATE * our_lowest_rate(cell, way);
+    duel fair = {0}, nearest = {0};
     for (size_t i = 0; i < cell.count; i++) {
         const record *ours = cell.records[i];
         const record *theirs =
@@ -82,11 +92,11 @@ static duel fight(const results *run, slice cell, const record *opponent, const 
         if (theirs && about_as_accurate(ours, theirs) && is_faster(ours, fair.ours)) {
             fair = (duel){.ours = ours, .theirs = theirs};
         }
-        if (theirs && theirs->at.kind != KIND_PEER && is_faster(ours, any.ours)) {
-            any = (duel){.ours = ours, .theirs = theirs};
+        if (theirs && theirs->at.kind != KIND_PEER && rate_of(ours) <= near_our_best && is_faster(ours, nearest.ours)) {
+            nearest = (duel){.ours = ours, .theirs = theirs};
         }
     }
-    return fair.ours ? fair : any;
+    return fair.ours ? fair : nearest;
 }
 
 static void add_duels(GArray *duels, const results *run, slice cell, const record *opponent) {

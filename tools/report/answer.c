@@ -56,8 +56,9 @@ static void tell_margin(GPtrArray *sentences, const verdict *v) {
         g_autofree char *names = join_words(others);
         say(sentences,
             "The speed is too close to call: the measurements cannot separate %s from the "
-            "fastest, %s. The tie goes to %s, as none of them is smaller.",
-            names, name_of(&v->placings[v->standing.fastest]), name_of(v->placings));
+            "fastest, %s, by more than %s. The tie goes to %s, the smallest of them.",
+            names, name_of(&v->placings[v->standing.fastest]), as_percent(TIE_MARGIN).text,
+            name_of(v->placings));
     } else if (v->candidates > 1) {
         say(sentences, "Its lead is clear: the next, %s, takes %s as long and needs %s.",
             name_of(&v->placings[1]), as_ratio(v->placings[1].time_ratio).text,
@@ -186,7 +187,7 @@ table *verdict_table(const study *s, const verdict *v, bool full) {
     t->note = "~ is worked out from a nearby density; ? is unstable. Brackets hold 95% intervals.";
     bool builds = v->count > 0 && isfinite(v->placings[0].offer.timed->build_ns_per_key);
     table_headings(t, "subject", "standing", "bits a key", "ns a key", "time, against the first",
-                   "k", "rate", builds ? "ns to build" : NULL, NULL);
+                   "k", "rate", builds ? "build, ns a key" : NULL, NULL);
     if (full) {
         table_headings(t, "M keys/s", "basis", NULL);
     }

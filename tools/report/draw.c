@@ -155,8 +155,8 @@ static frame file_frame(const chart *c) {
 
 static void write_frame(gnuplot *g, const chart *c, const frame *f, bool file) {
     gnuplot_write(
-        g, "reset\nset terminal svg size %g,%g dynamic noenhanced font 'sans-serif,%d'%s\n",
-        f->width, f->height, file ? FILE_FONT : PAGE_FONT, file ? " background '#ffffff'" : "");
+        g, "reset\nset terminal svg size %g,%g dynamic noenhanced font 'sans-serif,%d' background '#ffffff'\n",
+        f->width, f->height, file ? FILE_FONT : PAGE_FONT);
     gnuplot_write(g,
                   "set lmargin at screen %g\nset rmargin at screen %g\nset bmargin at screen %g\n"
                   "set tmargin at screen %g\n",
@@ -335,7 +335,7 @@ bool draw_charts(const GPtrArray *charts, char **markers) {
     g_autoptr(GRegex) clutter =
         g_regex_new("<title>[^<]*</title>|<desc>[^<]*</desc>|<g [^>]*>\\s*</g>\\s*", 0, 0, NULL);
     g_autoptr(GRegex) page_clutter = g_regex_new(
-        "<defs>.*?</defs>| id=\"gnuplot_canvas\"| "
+        "<defs>.*?</defs>|<rect [^>]*/>| id=\"gnuplot_canvas\"| "
         "(xmlns(:xlink)?|stroke-linecap|stroke-linejoin|font-family|font-size)=\"[^\"]*\"|\t",
         G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GRegex) plot_id = g_regex_new("id=\"gnuplot_plot_([0-9]+)[a-z]?\"", 0, 0, NULL);

@@ -103,7 +103,7 @@ GPtrArray *speed_up_tables(const results *run) {
         const duel *d = DUEL(duels, first);
         end = end_of_setting(duels, first);
         most_usual = most_usual && same_opponent(most_usual, d) ? most_usual : d;
-        if ( same_on_axes(&d->ours->at, &most_usual->ours->at, fixed)) {
+        if (same_on_axes(&d->ours->at, &most_usual->ours->at, fixed)) {
             g_ptr_array_add(tables, speed_up_table(run, d, DUEL(duels, end)));
         }
     }
@@ -222,7 +222,7 @@ static table *same_keys_table(const study *s, const situation *where) {
     g_autofree char *words = describe_situation(s, where);
     table *t =
         new_table("With the same %s keys: %s", as_count((double)point_members(guest)).text, words);
-    table_headings(t, "subject", "rate", "memory", "bits a key", "ns a key", "ns to build",
+    table_headings(t, "subject", "rate", "memory", "bits a key", "ns a key", "build, ns a key",
                    "peak in build", "notes", NULL);
     for (size_t i = 0; i < where->filters.count; i++) {
         if (same_on_axis(&where->filters.records[i]->at, guest, AXIS_BITS)) {

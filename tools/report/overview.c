@@ -72,13 +72,14 @@ static career find_all_rounder(const GArray *rows, const verdict *leading, caree
     return best;
 }
 
-static void tell_career(GPtrArray *sentences, const char *opening, career c) {
+static void tell_career(GPtrArray *sentences, career c, bool all_rounder) {
     g_autofree char *worst =
         c.worst ? g_strdup_printf("; at worst it takes %.2fx as long as %s, for %s", c.worst_ratio,
                                   name_of(c.worst->verdict.placings), c.worst->when)
                 : g_strdup("");
-    say(sentences, "%s%s wins or ties in %zu of the %zu situations listed%s.", opening, c.family,
-        c.held, c.measured, worst);
+    say(sentences, "%s%s%s wins or ties in %zu of the %zu situations listed%s.",
+        all_rounder ? "If one layout must serve them all, " : "", c.family,
+        all_rounder ? " has the mildest worst case: it" : "", c.held, c.measured, worst);
 }
 
 static void add_career_cell(table *t, const verdict *v, const char *family) {
@@ -172,10 +173,10 @@ table *look_elsewhere(GPtrArray *sentences, const study *s, const verdict *leadi
     career all_rounder = find_all_rounder(rows, leading, leader);
     bool differs = all_rounder.family != leader.family;
     if (leader.measured > 1 && leading->candidates > 1) {
-        tell_career(sentences, "", leader);
+        tell_career(sentences, leader, false);
     }
     if (differs) {
-        tell_career(sentences, "If one layout must serve them all, ", all_rounder);
+        tell_career(sentences, all_rounder, true);
     }
     tell_later_outsiders(sentences, rows, leading);
     return overview_table(rows, leading, differs ? all_rounder.family : NULL);

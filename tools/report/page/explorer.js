@@ -12,16 +12,24 @@ function least(items, cost) {
 }
 
 /**
- * The view with the changed setting that keeps the most of the others.
+ * The view with the changed setting that keeps the most of the others: the first menus above
+ * all, and those that are folded away last.
  * @param {HTMLScriptElement[]} views
  * @param {HTMLSelectElement[]} settings
  * @param {HTMLSelectElement} changed
  */
 function nearestView(views, settings, changed) {
     const possible = views.filter((view) => view.dataset[changed.name] === changed.value);
+    const weight = (/** @type {HTMLSelectElement} */ setting) =>
+        setting.closest("details") ? 0.1 : 2 - settings.indexOf(setting) / settings.length;
     return least(possible, (view) => {
-        const differing = settings.filter((setting) => view.dataset[setting.name] !== setting.value);
-        return differing.length + Number(view.dataset.oddness) / 100;
+        const differing = settings.filter(
+            (setting) => view.dataset[setting.name] !== setting.value,
+        );
+        return differing.reduce(
+            (sum, setting) => sum + weight(setting),
+            Number(view.dataset.oddness) / 1000,
+        );
     });
 }
 
@@ -46,8 +54,12 @@ function adoptSettings(settings, view) {
  */
 function showRate(shown, menu, wanted) {
     const verdicts = [...shown.querySelectorAll("div")].filter((part) => part.matches(".verdict"));
-    const chosen = least(verdicts, (verdict) => Math.abs(Math.log(Number(verdict.dataset.rate) / wanted)));
-    menu.replaceChildren(...verdicts.map((verdict) => new Option(verdict.dataset.label, verdict.dataset.rate)));
+    const chosen = least(verdicts, (verdict) =>
+        Math.abs(Math.log(Number(verdict.dataset.rate) / wanted)),
+    );
+    menu.replaceChildren(
+        ...verdicts.map((verdict) => new Option(verdict.dataset.label, verdict.dataset.rate)),
+    );
     menu.selectedIndex = verdicts.indexOf(chosen);
     for (const verdict of verdicts) {
         verdict.hidden = verdict !== chosen;
@@ -111,7 +123,9 @@ function start(explorer) {
             showView(shown, view, hidden);
         }
         moved.push(...showRate(shown, rateMenu, wanted));
-        status.textContent = moved.length ? `That was not measured with the other settings, so ${moved.join(", and ")}.` : "";
+        status.textContent = moved.length
+            ? `That was not measured with the other settings, so ${moved.join(", and ")}.`
+            : "";
     };
     for (const menu of menus) {
         menu.addEventListener("change", () => update(menu));

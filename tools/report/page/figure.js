@@ -58,11 +58,15 @@ function step(event) {
     let stops = visiblePoints(figure);
     let current = figure.querySelector(".chosen");
     if (event.key === "ArrowUp" || event.key === "ArrowDown") {
-        const seriesOf = (/** @type {Element | null | undefined} */ point) => point?.getAttribute("data-series");
+        const seriesOf = (/** @type {Element | null | undefined} */ point) =>
+            point?.getAttribute("data-series");
         stops = stops.filter((point, i, all) => seriesOf(point) !== seriesOf(all[i - 1]));
         current = stops.find((point) => seriesOf(point) === seriesOf(current)) ?? null;
     }
-    choose(figure, current ? stops.at((stops.indexOf(current) + direction) % stops.length) : stops[0]);
+    choose(
+        figure,
+        current ? stops.at((stops.indexOf(current) + direction) % stops.length) : stops[0],
+    );
 }
 
 /** @param {Event} event */

@@ -28,7 +28,9 @@ function textOf(cell) {
 function sortBy(body, heading) {
     const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
     const column = heading.cellIndex;
-    const rows = [...body.rows].sort((a, b) => sign * compareCells(a.cells[column], b.cells[column]));
+    const rows = [...body.rows].sort(
+        (a, b) => sign * compareCells(a.cells[column], b.cells[column]),
+    );
     heading.parentElement?.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
     body.replaceChildren(...rows);
@@ -89,8 +91,16 @@ for (const table of document.querySelectorAll("table")) {
         continue;
     }
     const body = table.tBodies[0];
-    const search = Object.assign(document.createElement("input"), { type: "search", className: "filter", placeholder: "Filter by words" });
-    const count = Object.assign(document.createElement("p"), { className: "note", role: "status", textContent: `${body.rows.length} rows` });
+    const search = Object.assign(document.createElement("input"), {
+        type: "search",
+        className: "filter",
+        placeholder: "Filter by words",
+    });
+    const count = Object.assign(document.createElement("p"), {
+        className: "note",
+        role: "status",
+        textContent: `${body.rows.length} rows`,
+    });
     search.setAttribute("aria-label", search.placeholder);
     table.parentElement?.before(search, count);
     for (const heading of table.rows[0].cells) {

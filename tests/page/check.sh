@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Lints and type-checks the report's scripts, and drives its page in headless Chromium.
+# Usage: tests/page/check.sh [BLOCKBLOOM]. It installs what it needs; $CHROMIUM names another browser.
+set -euo pipefail
+BLOCKBLOOM=$(realpath "${1:-$(dirname "$0")/../../build/blockbloom}")
+# shellcheck source=tools/setup.sh
+. "$(dirname "$0")/../../tools/setup.sh"
+
+needed=()
+command -v "${CHROMIUM:-chromium}" >/dev/null || needed+=(chromium)
+command -v npm >/dev/null || needed+=(nodejs npm)
+command -v pdftotext >/dev/null || needed+=(poppler-utils)
+[ ${#needed[@]} = 0 ] || install_packages "${needed[@]}"
+CHROMIUM=$(command -v "${CHROMIUM:-chromium}")
+export BLOCKBLOOM CHROMIUM
+
+cd "$root/tests/page"
+quietly npm ci --no-audit --no-fund
+npx prettier --config .prettierrc.json --log-level warn --check ./*.js "$root"/tools/report/page/*.{js,css}
+npx tsc
+(cd "$root" && tests/page/node_modules/.bin/eslint --config tests/page/eslint.config.js tools/report/page tests/page/*.js)
+node --test --test-concurrency=1 ./*.test.js
