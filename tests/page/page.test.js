@@ -194,6 +194,7 @@ test("a dark theme has light text on a dark page, in plots too", async () => {
     assert.ok(
         (await red("body", "backgroundColor")) < 50 && (await red(".plot text", "fill")) > 200,
     );
+    assert.equal(await page.locator(".plot rect").count(), 0);
 });
 
 test("printing shows every row", async () => {

@@ -75,13 +75,14 @@ static bool called_alike(const point *a, const point *b) {
 static double our_lowest_rate(slice cell, const point *way) {
     double lowest = 1;
     for (size_t i = 0; i < cell.count; i++) {
-        lowest = called_alike(&cell.records[i]->at, way) ? fmin(lowest, rate_of(cell.records[i])) : lowest;
+        lowest = called_alike(&cell.records[i]->at, way) ? fmin(lowest, rate_of(cell.records[i]))
+                                                         : lowest;
     }
     return lowest;
 }
 
-/* We bring our fastest layout that is about as accurate as the reply to it. A rival or a plug-in may
- * be beyond them all, and then meets the fastest of those that come nearest. */
+/* We bring our fastest layout that is about as accurate as the reply to it. A rival or a plug-in
+ * may be beyond them all, and then meets the fastest of those that come nearest. */
 static duel fight(const results *run, slice cell, const record *opponent, const point *way) {
     double near_our_best = NEARLY_AS_ACCURATE * our_lowest_rate(cell, way);
     duel fair = {0}, nearest = {0};
@@ -92,7 +93,8 @@ static duel fight(const results *run, slice cell, const record *opponent, const 
         if (theirs && about_as_accurate(ours, theirs) && is_faster(ours, fair.ours)) {
             fair = (duel){.ours = ours, .theirs = theirs};
         }
-        if (theirs && theirs->at.kind != KIND_PEER && rate_of(ours) <= near_our_best && is_faster(ours, nearest.ours)) {
+        if (theirs && theirs->at.kind != KIND_PEER && rate_of(ours) <= near_our_best &&
+            is_faster(ours, nearest.ours)) {
             nearest = (duel){.ours = ours, .theirs = theirs};
         }
     }

@@ -21,7 +21,6 @@ typedef enum { DRAW_JOINED, DRAW_POINTS, DRAW_LINE, DRAW_CELLS } drawing;
 typedef struct {
     interval x, y; /* error bars, or a cell's edges */
     bool is_bound; /* its rate is an upper bound */
-    char *label;   /* printed beside it; or NULL */
     char *details; /* what pointing at it tells; or NULL */
 } datum;
 

@@ -12,6 +12,7 @@ enum { FILE_WIDTH = 720, FILE_FONT = 13, PAGE_WIDTH = 560, PAGE_FONT = 17 };
 enum { LEGEND_ROW = 20, LEGEND_SAMPLE = 52, LONGEST_LABEL = 92 };
 #define CHARACTER_WIDTH 0.58 /* of the font's size, on average */
 #define GREY "lc rgb '#888888'"
+#define NEXT_CLAUSE ", \\\n" /* gnuplot 6 misreads very long lines */
 
 /* ---- Axes ---- */
 
@@ -81,7 +82,7 @@ static void write_axis(gnuplot *g, const chart *c, char name, interval range) {
         }
         gnuplot_write(g, ")\n");
     } else if (kind == SCALE_NAMES) {
-        gnuplot_write(g, "unset grid\nset grid xtics lc rgb '#DDDDDD' dt 1\nset %ctics (", name);
+        gnuplot_write(g, "unset grid\nset grid xtics lc rgb '#AAAAAA'\nset %ctics (", name);
         for (guint i = 0; i < c->names->len; i++) {
             gnuplot_write(g, "%s%s %u", i ? ", " : "",
                           gnuplot_label(g, c->names->pdata[i], LONGEST_LABEL).text, i);
@@ -154,9 +155,10 @@ static frame file_frame(const chart *c) {
 }
 
 static void write_frame(gnuplot *g, const chart *c, const frame *f, bool file) {
-    gnuplot_write(
-        g, "reset\nset terminal svg size %g,%g dynamic noenhanced font 'sans-serif,%d' background '#ffffff'\n",
-        f->width, f->height, file ? FILE_FONT : PAGE_FONT);
+    gnuplot_write(g,
+                  "reset\nset terminal svg size %g,%g dynamic noenhanced font 'sans-serif,%d' "
+                  "background '#ffffff'\n",
+                  f->width, f->height, file ? FILE_FONT : PAGE_FONT);
     gnuplot_write(g,
                   "set lmargin at screen %g\nset rmargin at screen %g\nset bmargin at screen %g\n"
                   "set tmargin at screen %g\n",
@@ -164,7 +166,7 @@ static void write_frame(gnuplot *g, const chart *c, const frame *f, bool file) {
                   1 - f->top / f->height);
     /* Without the interval box at 0, gnuplot 6 blanks a disc around the point of each error bar. */
     gnuplot_write(g,
-                  "set grid lc rgb '#DDDDDD' dt 1\nset border 3 " GREY
+                  "set grid lc rgb '#AAAAAA'\nset border 3 " GREY
                   "\nset tics nomirror out scale 0 tc rgb '#000000'\n"
                   "set errorbars 0.4\nset pointintervalbox 0\n%s\n",
                   file ? "set key Left reverse samplen 3" : "unset key");
@@ -193,7 +195,7 @@ static void write_frame(gnuplot *g, const chart *c, const frame *f, bool file) {
 /* ---- Series ---- */
 
 /* Columns: x, y, their lows and highs, and whether the rate is an upper bound. */
-static void write_data(gnuplot *g, const series *s, guint index, bool file) {
+static void write_data(gnuplot *g, const series *s, guint index) {
     gnuplot_write(g, "$series%u << END\n", index);
     for (guint i = 0; i < s->data->len; i++) {
         const datum *d = datum_at(s, i);
@@ -203,15 +205,6 @@ static void write_data(gnuplot *g, const series *s, guint index, bool file) {
                       d->is_bound ? 10 : look_numbered(s->look).marker);
     }
     gnuplot_write(g, "END\n");
-    for (guint i = 0; file && i < s->data->len; i++) {
-        const datum *d = datum_at(s, i);
-        if (d->label) {
-            gnuplot_write(
-                g, "set label %s at %g, %g center offset 0,0.9 font ',11' tc rgb '%s' front\n",
-                gnuplot_label(g, d->label, LONGEST_LABEL).text, d->x.value, d->y.value,
-                look_numbered(s->look).colour);
-        }
-    }
 }
 
 /* Adds one to `owners` for each clause, since gnuplot numbers its groups by clause. */
@@ -226,7 +219,7 @@ static void write_clauses(gnuplot *g, const series *s, guint index, guint owner,
                         "using 1:2:7 with points pt variable ps 0.5"}};
     for (size_t i = 0; i < COUNT_OF(*clauses) && clauses[s->drawing][i]; i++) {
         const char *clause = clauses[s->drawing][i];
-        gnuplot_write(g, "%s$series%u %s lc rgb '%s' dt %u notitle", owners->len ? ", " : "plot ",
+        gnuplot_write(g, "%s$series%u %s lc rgb '%s' dt %u notitle", owners->len ? NEXT_CLAUSE : "plot ",
                       index, clause, look_numbered(s->look).colour,
                       strstr(clause, "lines") ? s->dash % DASHES + 1 : 1);
         g_array_append_val(owners, owner);
@@ -245,7 +238,7 @@ static void write_legend(gnuplot *g, const chart *c, const frame *f) {
             double y = LEGEND_ROW * (double)(grid.rows - row) - 4;
             look l = look_numbered(s->look);
             gnuplot_write(g,
-                          ", NaN with %s lc rgb '%s' pt %d ps 0.8 lw 1.6 dt %u title %s at screen "
+                          NEXT_CLAUSE "NaN with %s lc rgb '%s' pt %d ps 0.8 lw 1.6 dt %u title %s at screen "
                           "%g, screen %g",
                           s->drawing == DRAW_JOINED ? "linespoints" : "points", l.colour, l.marker,
                           s->dash % DASHES + 1, gnuplot_label(g, s->title, LONGEST_LABEL).text,
@@ -260,7 +253,7 @@ static GArray *write_chart(gnuplot *g, const chart *c, bool file) {
     frame f = file ? file_frame(c) : page_frame(c);
     write_frame(g, c, &f, file);
     for (guint i = 0; i < c->series->len; i++) {
-        write_data(g, c->series->pdata[i], i, file);
+        write_data(g, c->series->pdata[i], i);
     }
     GArray *owners = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0, owner = 0; i < c->series->len; i++) {

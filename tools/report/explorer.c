@@ -130,12 +130,12 @@ static void html_view(GString *out, const machine *m, size_t index, unsigned axe
     g_string_append(out, "</script>\n");
 }
 
-void html_explorer(GString *out, const machine *m, double rate) {
+void html_explorer(GString *out, const machine *m) {
     const study *s = &m->study;
     if (!s->usual) {
         return;
     }
-    double leading = leading_rate(s, rate);
+    double leading = leading_rate(s, m->rate);
     markup(out, "<div class=\"explorer\" data-rate=\"%g\">\n", leading);
     unsigned axes = html_controls(out, s);
     g_string_append(out, "<div class=\"view\">\n");

@@ -5,7 +5,6 @@
 
 #include "figures.h"
 
-/* `rate` is the one to start with, or 0 for the usual one. */
-void html_explorer(GString *out, const machine *m, double rate);
+void html_explorer(GString *out, const machine *m);
 
 #endif

@@ -69,12 +69,13 @@ static void define_charts(machine *m) {
     }
 }
 
-GPtrArray *prepare_machines(const results *runs, size_t count) {
+GPtrArray *prepare_machines(const results *runs, size_t count, double rate) {
     GPtrArray *machines = g_ptr_array_new_with_free_func(free_machine);
     for (size_t i = 0; i < count; i++) {
         machine *m = g_new0(machine, 1);
         m->study = study_run(&runs[i]);
-        m->label = unique_label(runs, count, i);
+        m->rate = rate;
+ m->label = unique_label(runs, count, i);
         m->guests = g_ptr_array_new();
         for (const record *r = runs[i].records; r < runs[i].records + runs[i].count; r++) {
             if (!is_ours(r) && r->at.kind != KIND_BOUND &&
@@ -130,6 +131,18 @@ char *describe_record(const results *run, const record *r) {
 void mark_caches(chart *c, const results *run) {
     for (size_t i = 0; i < COUNT_OF(c->caches); i++) {
         c->caches[i] = context_cache(run, (int)i + 1);
+    }
+}
+
+void drop_lone_points(chart *c) {
+    bool any_curve = false;
+    for (guint i = 0; i < c->series->len; i++) {
+        any_curve |= ((series *)c->series->pdata[i])->data->len > 1;
+    }
+    for (guint i = c->series->len; any_curve && i-- > 0;) {
+        if (((series *)c->series->pdata[i])->data->len == 1) {
+            g_ptr_array_remove_index(c->series, i);
+        }
     }
 }
 

@@ -12,6 +12,7 @@
 /* One results file, as the report shows it. */
 typedef struct {
     study study;
+ double rate; /* to lead with; 0 for the usual one */
     char *label;        /* tells it from the other files */
     GPtrArray *guests;  /* the names of its subjects that are not the library's, for their looks */
     GPtrArray *figures; /* one for each of figure_name's; NULL where it has no data */
@@ -19,7 +20,7 @@ typedef struct {
 } machine;
 
 /* An array that owns a machine for each run, with its charts defined but not drawn. */
-GPtrArray *prepare_machines(const results *runs, size_t count);
+GPtrArray *prepare_machines(const results *runs, size_t count, double rate);
 
 /* The names of a machine's figures, in order; NULL past the last. */
 const char *figure_name(size_t index);
@@ -29,6 +30,9 @@ series *add_subject_series(chart *c, const machine *m, const point *p, drawing h
 interval throughput_of(const record *r);
 char *describe_record(const results *run, const record *r);
 void mark_caches(chart *c, const results *run);
+
+/* A point that another part of the run happened to measure is no curve, if there are curves. */
+void drop_lone_points(chart *c);
 
 /* The chart itself if it has a series; otherwise it is freed. */
 chart *unless_empty(chart *c);

@@ -21,7 +21,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(findings, findings_free)
 void print_findings(const study *s, double rate);
 
 static inline double leading_rate(const study *s, double asked) {
-    return asked > 0 ? asked : nearest_rate(s->usual, USUAL_RATE);
+    return asked > 0 ? asked : s->usual ? nearest_rate(s->usual, USUAL_RATE) : USUAL_RATE;
 }
 
 #endif

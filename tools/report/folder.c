@@ -99,7 +99,7 @@ static void add_charts(GPtrArray *all, const GPtrArray *charts) {
 }
 
 bool write_report(const char *folder, const results *runs, size_t count, double rate) {
-    g_autoptr(GPtrArray) machines = prepare_machines(runs, count), charts = g_ptr_array_new();
+    g_autoptr(GPtrArray) machines = prepare_machines(runs, count, rate), charts = g_ptr_array_new();
     g_autoptr(chart) overlay = machines_figure(machines);
     for (guint i = 0; i < machines->len; i++) {
         add_charts(charts, ((const machine *)machines->pdata[i])->figures);
@@ -112,7 +112,7 @@ bool write_report(const char *folder, const results *runs, size_t count, double 
     if (!draw_charts(charts, &markers)) {
         return false;
     }
-    const report r = {machines, overlay, markers, rate};
+    const report r = {machines, overlay, markers};
     g_autofree char *page = compose_page(&r);
     g_autoptr(GArray) outputs = list_plots(&r);
     /* The page is by far the largest, so a disk that is nearly full fails before any plot changes.

@@ -71,6 +71,7 @@ static chart *peer_figure(const machine *m, int op, const char *title) {
         speed_up_chart(title, "Our best layout against the peer's best filter with the same memory "
                               "and about the same rate. Bars are 95% intervals.");
     add_duels(c, m, duels, op);
+ drop_lone_points(c);
     return unless_empty(c);
 }
 
@@ -88,7 +89,8 @@ chart *rivals_figure(const machine *m) {
     g_array_append_vals(duels, plugins->data, plugins->len);
     chart *c = speed_up_chart(
         "Lookups against rivals and plug-ins",
-        "With the same keys. Ours is the fastest layout that is about as accurate, or else the fastest within 1.5x of our lowest rate; memory and rates differ. Bars are 95% intervals.");
+        "With the same keys. Ours is the fastest layout that is about as accurate, or else the "
+        "fastest within 1.5x of our lowest rate; memory and rates differ. Bars are 95% intervals.");
     add_duels(c, m, duels, OP_LOOKUP);
     return unless_empty(c);
 }

@@ -26,9 +26,9 @@ static void write_list(GString *out, const char *heading, const GPtrArray *sente
     }
 }
 
-static void write_answer(GString *out, const machine *m, double rate) {
+static void write_answer(GString *out, const machine *m) {
     const results *run = m->study.run;
-    g_auto(findings) f = list_findings(&m->study, rate, true);
+    g_auto(findings) f = list_findings(&m->study, m->rate, true);
     markup(out, "<p class=\"note\">%s, %.10s</p>\n", context_text(run, "cpu"),
            context_text(run, "date"));
     if (f.question) {
@@ -42,8 +42,8 @@ static void write_answer(GString *out, const machine *m, double rate) {
     html_table(out, f.overview, "");
 }
 
-static void write_memory(GString *out, const machine *m, double rate) {
-    (void)rate;
+static void write_memory(GString *out, const machine *m) {
+    
     g_autoptr(GString) figures = g_string_new("");
     write_figure(figures, m, "rate-bits");
     write_figure(figures, m, "winner-map");
@@ -66,8 +66,8 @@ static void write_duels(GString *out, const machine *m, int kind) {
     write_folded(out, summary, inside);
 }
 
-static void write_peers(GString *out, const machine *m, double rate) {
-    (void)rate;
+static void write_peers(GString *out, const machine *m) {
+    
     g_autoptr(GPtrArray) tables = speed_up_tables(m->study.run);
     if (tables->len) {
         g_string_append(out, "<div class=\"gallery\">");
@@ -79,8 +79,8 @@ static void write_peers(GString *out, const machine *m, double rate) {
     }
 }
 
-static void write_rivals(GString *out, const machine *m, double rate) {
-    (void)rate;
+static void write_rivals(GString *out, const machine *m) {
+    
     g_autoptr(GPtrArray) tables = same_keys_tables(&m->study);
     html_tables(out, tables);
     write_figure(out, m, "rivals");
@@ -88,8 +88,8 @@ static void write_rivals(GString *out, const machine *m, double rate) {
     write_duels(out, m, KIND_PLUGIN);
 }
 
-static void write_key_shapes(GString *out, const machine *m, double rate) {
-    (void)rate;
+static void write_key_shapes(GString *out, const machine *m) {
+    
     g_autoptr(table) promises = promise_table(m->study.run);
     html_table(out, promises, "");
     write_figure(out, m, "key-shapes");
@@ -97,14 +97,14 @@ static void write_key_shapes(GString *out, const machine *m, double rate) {
 
 /* ---- Sections ---- */
 
-typedef void (*machine_writer)(GString *, const machine *, double rate);
+typedef void (*machine_writer)(GString *, const machine *);
 
 static void side_by_side(GString *out, const report *r, machine_writer write) {
     g_autoptr(GString) columns = g_string_new("");
     for (guint i = 0; i < r->machines->len; i++) {
         const machine *m = r->machines->pdata[i];
         g_autoptr(GString) inside = g_string_new("");
-        write(inside, m, r->rate);
+        write(inside, m);
         if (inside->len) {
             markup(columns, r->machines->len > 1 ? "<div><h3>%s</h3>\n" : "<div>%.0s\n", m->label);
             g_string_append_printf(columns, "%s</div>\n", inside->str);
@@ -117,10 +117,10 @@ static void side_by_side(GString *out, const report *r, machine_writer write) {
 
 static void write_machines(GString *out, const report *r) {
     if (r->machines->len > 1) {
-        const study *first = &((const machine *)r->machines->pdata[0])->study;
+        const machine *first = r->machines->pdata[0];
         g_autoptr(GPtrArray) sentences = new_sentences();
         g_autoptr(table) winners =
-            machines_table(r->machines, first->usual ? leading_rate(first, r->rate) : USUAL_RATE);
+            machines_table(r->machines, leading_rate(&first->study, first->rate));
         tell_machines(sentences, r->machines);
         html_sentences(out, sentences, 0);
         html_table(out, winners, "prose");

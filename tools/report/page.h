@@ -8,7 +8,6 @@ typedef struct {
     const GPtrArray *machines; /* with their charts drawn */
     const chart *overlay;      /* the machines' figure, or NULL */
     const char *markers;       /* from draw_charts */
-    double rate;               /* to lead with; 0 for the usual one */
 } report;
 
 /* The caller frees it. */

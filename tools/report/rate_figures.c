@@ -1,5 +1,6 @@
 /* The plots whose points are a subject's densities. */
 #include "figures.h"
+#include "findings.h"
 
 #include <math.h>
 
@@ -58,28 +59,6 @@ static GArray *subjects_to_plot(const situation *where) {
     return subjects;
 }
 
-static double top_speed(const series *s) {
-    double top = 0;
-    for (guint i = 0; i < s->data->len; i++) {
-        top = MAX(top, datum_at(s, i)->y.value);
-    }
-    return top;
-}
-
-/* Only the top series has room above it for labels. */
-static void keep_top_labels(chart *c) {
-    const series *top = c->series->pdata[0];
-    for (guint i = 1; i < c->series->len; i++) {
-        top = top_speed(c->series->pdata[i]) > top_speed(top) ? c->series->pdata[i] : top;
-    }
-    for (guint i = 0; i < c->series->len; i++) {
-        series *s = c->series->pdata[i];
-        for (guint j = 0; s != top && j < s->data->len; j++) {
-            g_clear_pointer(&g_array_index(s->data, datum, j).label, g_free);
-        }
-    }
-}
-
 chart *curve_figure(const machine *m, const situation *where) {
     g_autofree char *words = describe_situation(&m->study, where);
     chart *c = chart_new((chart){
@@ -99,12 +78,29 @@ chart *curve_figure(const machine *m, const situation *where) {
         for (size_t j = 0; j < points.count; j++) {
             const record *r = points.records[j];
             series_add(s, (datum){r->fpr, throughput_of(r), r->fpr_is_upper_bound,
-                                  g_strdup_printf("%s bits", as_number(r->real_bits_per_key).text),
+                                  
                                   describe_record(m->study.run, r)});
         }
     }
-    keep_top_labels(c);
+    
     return c;
+}
+
+/* A file has no table beside it, so its legend gives the memory. */
+static void add_memory_to_legend(chart *c, const machine *m, const situation *where) {
+    g_auto(verdict) v = judge(&m->study, where, leading_rate(&m->study, m->rate));
+    for (guint i = 0; i < c->series->len; i++) {
+        series *s = c->series->pdata[i];
+        for (const placing *p = v.placings; p < v.placings + v.count; p++) {
+            if (g_str_equal(s->title, name_of(p))) {
+                g_free(s->title);
+                s->title = g_strdup_printf("%s (%s)", name_of(p), as_number(p->offer.bits_per_key).text);
+                break;
+            }
+        }
+    }
+    g_autofree char *situation_alone = c->subtitle;
+    c->subtitle = g_strdup_printf("%s; in brackets, the bits a key for a rate of %s", situation_alone, as_percent(v.rate).text);
 }
 
 static chart *curve_file(const machine *m, bool cached) {
@@ -123,6 +119,7 @@ static chart *curve_file(const machine *m, bool cached) {
     chart *c = chosen ? curve_figure(m, chosen) : NULL;
     if (c) {
         c->on_page = false; /* it has every curve already */
+        add_memory_to_legend(c, m, chosen);
     }
     return c;
 }
@@ -158,7 +155,7 @@ chart *density_figure(const machine *m) {
         for (size_t j = 0; j < points.count; j++) {
             const record *r = points.records[j];
             interval bits = exactly(r->real_bits_per_key);
-            series_add(measured, (datum){bits, r->fpr, r->fpr_is_upper_bound, NULL,
+            series_add(measured, (datum){bits, r->fpr, r->fpr_is_upper_bound,
                                          describe_record(m->study.run, r)});
             if (r->fpr_model > 0 && !r->at.sizes_itself) {
                 promised = promised ? promised : chart_add(c, NULL, measured->look, DRAW_LINE);

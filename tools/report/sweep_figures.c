@@ -101,20 +101,7 @@ static void add_points(series *line, const results *run, const sweep *f, slice r
                            f->y == RATE      ? r->fpr
                            : f->y == LATENCY ? r->ns_per_key
                                              : throughput_of(r),
-                           f->y == RATE && r->fpr_is_upper_bound, NULL, describe_in_sweep(run, r)});
-    }
-}
-
-/* A point that another part of the run happened to measure is no curve. */
-static void drop_lone_points(chart *c) {
-    bool any_curve = false;
-    for (guint i = 0; i < c->series->len; i++) {
-        any_curve |= ((series *)c->series->pdata[i])->data->len > 1;
-    }
-    for (guint i = c->series->len; any_curve && i-- > 0;) {
-        if (((series *)c->series->pdata[i])->data->len == 1) {
-            g_ptr_array_remove_index(c->series, i);
-        }
+                           f->y == RATE && r->fpr_is_upper_bound, describe_in_sweep(run, r)});
     }
 }
 
