@@ -204,7 +204,10 @@ test("printing shows every row", async () => {
     const text = execFileSync("pdftotext", ["-layout", join(scratch, "page.pdf"), "-"], {
         encoding: "utf8",
     });
-    assert.equal(text.match(/ (lookup|insert) +batch +(none|shared) +\d/g).length, recordsOf(file).length);
+    assert.equal(
+        text.match(/ (lookup|insert) +batch +(none|shared) +\d/g).length,
+        recordsOf(file).length,
+    );
 });
 
 test("machines stand side by side, and files of one name are told apart", async () => {

@@ -6,7 +6,7 @@
  * With k and the size fixed a layout does the same work at any density, so the model reaches far;
  * the rule of thumb for other filters is good only nearby. */
 #define MODEL_REACH 1.5
-#define EXTRAPOLATION_REACH 1.25
+#define EXTRAPOLATION_REACH 1.3
 
 static double distance(double a, double b) {
     return fabs(log(a / b));

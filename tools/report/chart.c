@@ -3,7 +3,7 @@
 #include <math.h>
 
 static void clear_datum(void *d) {
-    
+
     g_free(((datum *)d)->details);
 }
 

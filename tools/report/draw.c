@@ -219,8 +219,9 @@ static void write_clauses(gnuplot *g, const series *s, guint index, guint owner,
                         "using 1:2:7 with points pt variable ps 0.5"}};
     for (size_t i = 0; i < COUNT_OF(*clauses) && clauses[s->drawing][i]; i++) {
         const char *clause = clauses[s->drawing][i];
-        gnuplot_write(g, "%s$series%u %s lc rgb '%s' dt %u notitle", owners->len ? NEXT_CLAUSE : "plot ",
-                      index, clause, look_numbered(s->look).colour,
+        gnuplot_write(g, "%s$series%u %s lc rgb '%s' dt %u notitle",
+                      owners->len ? NEXT_CLAUSE : "plot ", index, clause,
+                      look_numbered(s->look).colour,
                       strstr(clause, "lines") ? s->dash % DASHES + 1 : 1);
         g_array_append_val(owners, owner);
     }
@@ -238,7 +239,8 @@ static void write_legend(gnuplot *g, const chart *c, const frame *f) {
             double y = LEGEND_ROW * (double)(grid.rows - row) - 4;
             look l = look_numbered(s->look);
             gnuplot_write(g,
-                          NEXT_CLAUSE "NaN with %s lc rgb '%s' pt %d ps 0.8 lw 1.6 dt %u title %s at screen "
+                          NEXT_CLAUSE
+                          "NaN with %s lc rgb '%s' pt %d ps 0.8 lw 1.6 dt %u title %s at screen "
                           "%g, screen %g",
                           s->drawing == DRAW_JOINED ? "linespoints" : "points", l.colour, l.marker,
                           s->dash % DASHES + 1, gnuplot_label(g, s->title, LONGEST_LABEL).text,

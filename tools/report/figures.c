@@ -75,7 +75,7 @@ GPtrArray *prepare_machines(const results *runs, size_t count, double rate) {
         machine *m = g_new0(machine, 1);
         m->study = study_run(&runs[i]);
         m->rate = rate;
- m->label = unique_label(runs, count, i);
+        m->label = unique_label(runs, count, i);
         m->guests = g_ptr_array_new();
         for (const record *r = runs[i].records; r < runs[i].records + runs[i].count; r++) {
             if (!is_ours(r) && r->at.kind != KIND_BOUND &&

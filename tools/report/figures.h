@@ -12,7 +12,7 @@
 /* One results file, as the report shows it. */
 typedef struct {
     study study;
- double rate; /* to lead with; 0 for the usual one */
+    double rate;        /* to lead with; 0 for the usual one */
     char *label;        /* tells it from the other files */
     GPtrArray *guests;  /* the names of its subjects that are not the library's, for their looks */
     GPtrArray *figures; /* one for each of figure_name's; NULL where it has no data */

@@ -71,7 +71,7 @@ static chart *peer_figure(const machine *m, int op, const char *title) {
         speed_up_chart(title, "Our best layout against the peer's best filter with the same memory "
                               "and about the same rate. Bars are 95% intervals.");
     add_duels(c, m, duels, op);
- drop_lone_points(c);
+    drop_lone_points(c);
     return unless_empty(c);
 }
 

@@ -43,7 +43,7 @@ static void write_answer(GString *out, const machine *m) {
 }
 
 static void write_memory(GString *out, const machine *m) {
-    
+
     g_autoptr(GString) figures = g_string_new("");
     write_figure(figures, m, "rate-bits");
     write_figure(figures, m, "winner-map");
@@ -67,7 +67,7 @@ static void write_duels(GString *out, const machine *m, int kind) {
 }
 
 static void write_peers(GString *out, const machine *m) {
-    
+
     g_autoptr(GPtrArray) tables = speed_up_tables(m->study.run);
     if (tables->len) {
         g_string_append(out, "<div class=\"gallery\">");
@@ -80,7 +80,7 @@ static void write_peers(GString *out, const machine *m) {
 }
 
 static void write_rivals(GString *out, const machine *m) {
-    
+
     g_autoptr(GPtrArray) tables = same_keys_tables(&m->study);
     html_tables(out, tables);
     write_figure(out, m, "rivals");
@@ -89,7 +89,7 @@ static void write_rivals(GString *out, const machine *m) {
 }
 
 static void write_key_shapes(GString *out, const machine *m) {
-    
+
     g_autoptr(table) promises = promise_table(m->study.run);
     html_table(out, promises, "");
     write_figure(out, m, "key-shapes");

@@ -52,6 +52,9 @@ static phrase as_shape(const point *p) {
 table *promise_table(const results *run) {
     g_autoptr(GArray) subjects = worst_by_shape(run);
     table *t = new_table("Each subject's worst rate, against its promise");
+    t->note =
+        "The worst of many counts is often high by chance, so a promise counts as broken only "
+        "when the whole 95% interval is well above it.";
     table_headings(t, "subject", "promise", "times the promise", "worst on", "keys", "promised",
                    "measured", "shapes tried", NULL);
     for (guint i = 0; i < subjects->len; i++) {

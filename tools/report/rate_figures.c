@@ -78,11 +78,11 @@ chart *curve_figure(const machine *m, const situation *where) {
         for (size_t j = 0; j < points.count; j++) {
             const record *r = points.records[j];
             series_add(s, (datum){r->fpr, throughput_of(r), r->fpr_is_upper_bound,
-                                  
+
                                   describe_record(m->study.run, r)});
         }
     }
-    
+
     return c;
 }
 
@@ -94,13 +94,15 @@ static void add_memory_to_legend(chart *c, const machine *m, const situation *wh
         for (const placing *p = v.placings; p < v.placings + v.count; p++) {
             if (g_str_equal(s->title, name_of(p))) {
                 g_free(s->title);
-                s->title = g_strdup_printf("%s (%s)", name_of(p), as_number(p->offer.bits_per_key).text);
+                s->title =
+                    g_strdup_printf("%s (%s)", name_of(p), as_number(p->offer.bits_per_key).text);
                 break;
             }
         }
     }
     g_autofree char *situation_alone = c->subtitle;
-    c->subtitle = g_strdup_printf("%s; in brackets, the bits a key for a rate of %s", situation_alone, as_percent(v.rate).text);
+    c->subtitle = g_strdup_printf("%s; in brackets, the bits a key for a rate of %s",
+                                  situation_alone, as_percent(v.rate).text);
 }
 
 static chart *curve_file(const machine *m, bool cached) {

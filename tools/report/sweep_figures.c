@@ -96,12 +96,11 @@ static void add_points(series *line, const results *run, const sweep *f, slice r
         }
         double x = field_number(&fields[f->x], r) * (f->x == AXIS_HIT_RATE ? 100 : 1);
 
-        series_add(line,
-                   (datum){exactly(x),
-                           f->y == RATE      ? r->fpr
-                           : f->y == LATENCY ? r->ns_per_key
-                                             : throughput_of(r),
-                           f->y == RATE && r->fpr_is_upper_bound, describe_in_sweep(run, r)});
+        series_add(line, (datum){exactly(x),
+                                 f->y == RATE      ? r->fpr
+                                 : f->y == LATENCY ? r->ns_per_key
+                                                   : throughput_of(r),
+                                 f->y == RATE && r->fpr_is_upper_bound, describe_in_sweep(run, r)});
     }
 }
 
