@@ -57,8 +57,8 @@ void print_findings(const study *s, double rate) {
     print_table(promises);
     if (f.ranked) {
         print_table(f.ranked);
-        print_sentences(f.answer);
     }
+    print_sentences(f.answer);
     if (f.overview) {
         print_table(f.overview);
     }
