@@ -59,20 +59,23 @@ static int dispatch(int argc, char **argv) {
         print_usage(stderr);
         return EXIT_USAGE;
     }
+    bool wants_help =
+        find_choice(argv[1], (const char *const[]){"--help", "-h", "help", NULL}) >= 0;
+    const char *name = wants_help && argc > 2 ? argv[2] : argv[1];
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(argv[1], commands[i]->name) == 0) {
-            return run_command(commands[i], argc - 1, argv + 1);
+        if (strcmp(name, commands[i]->name) == 0) {
+            return wants_help ? print_help(commands[i])
+                              : run_command(commands[i], argc - 1, argv + 1);
         }
     }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
-        strcmp(argv[1], "help") == 0) {
+    if (wants_help && argc == 2) {
         print_usage(stdout);
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("blockbloom " BB_VERSION);
     } else if (strcmp(argv[1], "--manual") == 0) {
         print_manual();
     } else {
-        complain("unknown command '%s'; see 'blockbloom --help'", argv[1]);
+        complain("unknown command '%s'; see 'blockbloom --help'", name);
         return EXIT_USAGE;
     }
     return EXIT_OK;

@@ -78,11 +78,19 @@ const char *foreign_format(const void *start, size_t size) {
     return NULL;
 }
 
+static bool find_regular_file(const char *path, int stream, struct stat *info) {
+    return path && (is_standard_stream(path) ? fstat(stream, info) : stat(path, info)) == 0 &&
+           S_ISREG(info->st_mode);
+}
+
 bool check_not_input(const char *output, const char *input_path) {
     struct stat out, in;
-    bool same =
-        output && input_path && !is_standard_stream(output) && stat(output, &out) == 0 &&
-        (is_standard_stream(input_path) ? fstat(STDIN_FILENO, &in) : stat(input_path, &in)) == 0 &&
-        out.st_dev == in.st_dev && out.st_ino == in.st_ino;
-    return !same || fail("--out %s would replace the keys that it is made from", output);
+    if (!find_regular_file(output, STDOUT_FILENO, &out) ||
+        !find_regular_file(input_path, STDIN_FILENO, &in) || out.st_dev != in.st_dev ||
+        out.st_ino != in.st_ino) {
+        return true;
+    }
+    return is_standard_stream(output)
+               ? fail("%s is also the output", input_name(input_path))
+               : fail("--out %s would replace the keys that it is made from", output);
 }

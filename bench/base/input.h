@@ -23,7 +23,7 @@ void input_close(input *in);
  * as in "is compressed with gzip; ...". Otherwise NULL. */
 const char *foreign_format(const void *start, size_t size);
 
-/* Refuses an output that is this input, under any name. Either may be NULL. */
+/* Refuses an output that is this input, under any name. Either may be "-" or NULL. */
 bool check_not_input(const char *output, const char *input_path);
 
 #endif

@@ -7,6 +7,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __clang_analyzer__
+/* The analyzer knows g_new but not g_autofree, so it would report each pair as a leak. */
+void *unmodelled_memory(size_t count, size_t size) __attribute__((returns_nonnull));
+void *unmodelled_memory_or_null(size_t count, size_t size);
+#define g_malloc_n unmodelled_memory
+#define g_malloc0_n unmodelled_memory
+#define g_malloc(size) unmodelled_memory(1, size)
+#define g_malloc0(size) unmodelled_memory(1, size)
+#define g_try_malloc0_n unmodelled_memory_or_null
+#define g_try_malloc0(size) unmodelled_memory_or_null(1, size)
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 #define KIB UINT64_C(1024)

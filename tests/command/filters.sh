@@ -58,6 +58,8 @@ refuses 1 "holds no keys" build --out none.bb /dev/null
 TMPDIR=missing refuses 1 "give --count, or set TMPDIR" build --out none.bb keys.txt
 refuses 1 "cannot write no/such.bb" build --out no/such.bb keys.txt
 refuses 2 "would replace the keys" build --out keys.txt keys.txt
+refuses 1 "--size 1KiB is too small" build --size 1KiB --out none.bb keys.txt
+refuses 2 "--k: " build --layout sectorized --k 5 --out none.bb keys.txt
 refuses 2 "--out is missing" build keys.txt
 refuses 2 "cannot be used together" build --fpr 1% --size 1MiB --out none.bb keys.txt
 [ ! -e none.bb ]
@@ -79,6 +81,9 @@ refuses 2 "keys.txt: " query keys.txt three.bb
 refuses 2 "is a filter" query three.bb three.bb
 same "$(blockbloom query keys.bb keys.txt 2>&1 >/dev/full || echo "exit $?")" \
     $'blockbloom: cannot write to standard output: No space left on device\nexit 2'
+# shellcheck disable=SC2094 # the mistake that must be refused
+same "$(ulimit -f 9000 && blockbloom query three.bb mixed.txt 2>&1 >>mixed.txt || echo "exit $?")" \
+    $'blockbloom: mixed.txt is also the output\nexit 2'
 for handling in - ''; do
     # shellcheck disable=SC2064 # the value is the point
     (trap "$handling" PIPE && blockbloom query keys.bb <(seq inf 2>/dev/null; true) -v 2>closed.err || true) |

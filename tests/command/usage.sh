@@ -7,6 +7,7 @@ subcommands=$(blockbloom --help | awk '/^  [a-z]/ { print $1 }')
 same "$(grep -cxE 'bench|report|pick|size|export|compare|build|query|merge|info' <<<"$subcommands")" 10
 for subcommand in $subcommands; do
     blockbloom "$subcommand" --help >help.txt
+    blockbloom help "$subcommand" | cmp - help.txt
     sed -n '/^Example/,$p' help.txt >example.txt
     has "blockbloom $subcommand " example.txt
     refuses 2 "'--nonesuch'" "$subcommand" --nonesuch

@@ -34,8 +34,11 @@ blockbloom report run.json >/dev/null
 has "</svg>" blockbloom-report/index.html
 blockbloom pick --count 10k --json >pick.json 2>/dev/null
 has '"recommendation"' pick.json
+seq 1000 | blockbloom build --out seq.bb - 2>/dev/null
+same "$(echo 7 | blockbloom query seq.bb)" 7
 MANWIDTH=200 man --warnings -M prefix/share/man blockbloom >manual.txt 2>warnings.txt
 has "--miss-cost" manual.txt
+has "-v, --invert" manual.txt
 same "$(cat warnings.txt)" ""
 
 expected=$'apple 1, pear 0\n2 of 4 may be present'
@@ -54,7 +57,7 @@ lacks CMAKE_CXX_COMPILER: fetched/CMakeCache.txt
 lacks HWLOC fetched/CMakeCache.txt
 lacks benchmark_DIR fetched/CMakeCache.txt
 
-libraries=$(dirname "$(find prefix -name libblockbloom.so.0)")
+libraries=$(dirname "$(find prefix -name libblockbloom.so.1)")
 read -ra flags <<<"$(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs blockbloom)"
 for example in first join dedup; do
     cc "$example.c" "${flags[@]}" -o "$example"
@@ -64,5 +67,5 @@ tiny --plugin plugin.so --layouts example
 same "$(values layout)" example
 export LD_LIBRARY_PATH=$libraries
 same "$(./first)" "$expected"
-same "$(./join)" "100 of 4096 orders may match"
+same "$(./join)" "40 of 2048 selected orders may match, from row 2"
 same "$(printf 'a\nb\na\nc\nb' | ./dedup)" $'a\nb\nc'

@@ -82,7 +82,7 @@ phrase option_synopsis(const command *c, const option_spec *o) {
     return p;
 }
 
-static int print_help(const command *c) {
+int print_help(const command *c) {
     printf("Usage: blockbloom %s %s\n\n%s.\n\n", c->name, c->operands, c->summary);
     for (const option_spec *o = c->options; o->name; o++) {
         printf("  %-24s %s\n", option_synopsis(c, o).text, o->help);

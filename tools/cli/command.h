@@ -38,6 +38,9 @@ struct arguments {
 /* Parses the words after the program's name and runs the subcommand. Returns the exit status. */
 int run_command(const command *c, int argc, char **argv);
 
+/* Returns the exit status too. */
+int print_help(const command *c);
+
 /* An option as the help shows it, such as "--out FILE". */
 phrase option_synopsis(const command *c, const option_spec *o);
 

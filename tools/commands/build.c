@@ -34,6 +34,23 @@ static bool read_layout_and_hash(const arguments *args, bb_options *options) {
     return valid;
 }
 
+/* A small filter hashes as the real one will, and shows at once what cannot be made. */
+static bb_options small_like(bb_options options) {
+    options.capacity = 1000;
+    options.size_bytes = smaller(options.size_bytes, 4 * KIB);
+    return options;
+}
+
+static bool check_combination(const bb_options *options) {
+    bb_options small = small_like(*options);
+    bb_status status = bb_plan_filter(&small, &(bb_plan){0});
+    const char *name = status == BB_ERROR_K      ? "k"
+                       : status == BB_ERROR_SEED ? "seed"
+                       : status == BB_ERROR_HASH ? "hash"
+                                                 : NULL;
+    return !name || fail("--%s: %s", name, bb_status_message(status));
+}
+
 static bool read_options(const arguments *args, bool integers, bb_options *options) {
     double count = 0, size = 0, k = 0, seed = 0;
     *options = (bb_options){.fpr = option(args, "size") ? 0 : 0.01,
@@ -50,7 +67,7 @@ static bool read_options(const arguments *args, bool integers, bb_options *optio
     options->size_bytes = (uint64_t)size;
     options->k = (unsigned)k;
     options->seed = (uint64_t)seed;
-    return read_layout_and_hash(args, options);
+    return read_layout_and_hash(args, options) && check_combination(options);
 }
 
 /* The pages of a filter are touched only as keys arrive, so one that
@@ -161,10 +178,7 @@ static bool build_to_fit(builder *b) {
 }
 
 static bool build_without_count(builder *b) {
-    /* A small filter hashes as the real one will, and shows at once what cannot be made. */
-    bb_options small = b->options;
-    small.capacity = 1000;
-    small.size_bytes = smaller(small.size_bytes, 4 * KIB);
+    bb_options small = small_like(b->options);
     bb_filter *hasher = NULL;
     spool waiting = {0};
     b->waiting = &waiting;
@@ -178,6 +192,12 @@ static bool build_without_count(builder *b) {
     spool_close(&waiting);
     bb_destroy(hasher);
     return ok;
+}
+
+static bool check_size(const builder *b) {
+    double rate = b->options.size_bytes ? bb_estimate(b->filter).fpr : 0;
+    return rate <= 0.5 || fail("--size %s is too small for these keys: %s of all others would pass",
+                               option(b->args, "size"), as_percent(rate).text);
 }
 
 static int run(const arguments *args) {
@@ -195,7 +215,7 @@ static int run(const arguments *args) {
     bool ok = b.options.capacity
                   ? create(&b.options, &b.filter) && take_files(&b) && check_count(&b, true)
                   : build_without_count(&b);
-    ok = ok && save_filter(b.filter, out);
+    ok = ok && check_size(&b) && save_filter(b.filter, out);
     bb_destroy(b.filter);
     return ok ? EXIT_OK : EXIT_FAILED;
 }
@@ -207,7 +227,7 @@ const command build_command = {
     .example = "blockbloom build --fpr 0.1% --out seen.bb urls.txt",
     .fewest_files = 1,
     .most_files = INT_MAX,
-    .missing = "a file of keys, or '-' for standard input,",
+    .missing = "a file of keys ('-' for standard input)",
     .options =
         (const option_spec[]){
             {"out", "FILE.bb", "the filter's file; '-' is standard output"},

@@ -95,9 +95,10 @@ bool save_filter(const bb_filter *filter, const char *path) {
     if (saved) {
         bb_options options = bb_options_of(filter);
         bb_stats stats = bb_estimate(filter);
-        note("%s: %s with k = %u in %s, about %s keys, false-positive rate %s", path,
+        note("%s: %s with k = %u in %s, %s%s keys, false-positive rate %s", path,
              bb_layout_name(options.layout), options.k,
-             as_bytes((double)bb_size_bytes(filter)).text, as_count(round(stats.keys)).text,
+             as_bytes((double)bb_size_bytes(filter)).text, isfinite(stats.keys) ? "about " : "",
+             isfinite(stats.keys) ? as_count(round(stats.keys)).text : "too many",
              as_percent(stats.fpr).text);
     }
     return saved;

@@ -140,6 +140,9 @@ static int run(const arguments *args) {
         complain("the filter and the keys cannot both be standard input");
         return TROUBLE;
     }
+    if (!option(args, "count") && !check_not_input("-", source.path)) { /* it would never end */
+        return TROUBLE;
+    }
     filter_file file;
     g_autofree uint8_t *bitmap = g_malloc0(MOST_BATCH_LINES / 8 + sizeof(uint64_t));
     g_autoptr(GString) output = g_string_new("");
