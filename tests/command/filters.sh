@@ -86,7 +86,7 @@ same "$(ulimit -f 9000 && blockbloom query three.bb mixed.txt 2>&1 >>mixed.txt |
     $'blockbloom: mixed.txt is also the output\nexit 2'
 for handling in - ''; do
     # shellcheck disable=SC2064 # the value is the point
-    (trap "$handling" PIPE && blockbloom query keys.bb <(seq inf 2>/dev/null; true) -v 2>closed.err || true) |
+    (trap "$handling" PIPE; blockbloom query -v keys.bb <(seq inf 2>/dev/null || true) 2>closed.err || true) |
         head -n 1 >/dev/null
     same "$(cat closed.err)" ""
 done

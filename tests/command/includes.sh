@@ -43,7 +43,7 @@ wrong_arrows() {
         "$scratch/arrows.txt" | while read -r from to file header; do
         [[ " $from ${may_use[$from]:-} " == *" $to "* ]] || echo "$file includes $header"
     done
-    sed -E 's/\.(c|h|cpp)( |$)/\2/g' "$scratch/arrows.txt" | { tsort 2>&1 >/dev/null || true; }
+    sed -E 's/\.(c|h|cpp)( |$)/\2/g' "$scratch/arrows.txt" | { tsort >/dev/null || true; } 2>&1
 }
 
 same "$(cd "$root" && wrong_arrows)" ""

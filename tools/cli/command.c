@@ -181,7 +181,7 @@ int run_command(const command *c, int argc, char **argv) {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
     g_autofree char **files = g_new0(char *, (size_t)argc);
     arguments args = {.command = c, .texts = texts, .files = files};
-    for (int i = 0; c->options[i].name; i++) {
+    for (int i = 0; i < MAX_OPTIONS; i++) {
         args.values[i] = g_ptr_array_new();
         g_ptr_array_add(args.values[i], NULL);
         g_ptr_array_add(lists, args.values[i]);

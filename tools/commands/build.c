@@ -162,7 +162,7 @@ static bool fill_from_spool(builder *b, double capacity, bb_stats *stats) {
  * of the very bits above the expected one half the time; the margin makes that rare, and the loop
  * mends it. */
 static bool build_to_fit(builder *b) {
-    double lines = (double)b->lines, margin = b->options.fpr ? 3 * sqrt(lines) : 0;
+    double lines = (double)b->lines, margin = b->options.fpr > 0 ? 3 * sqrt(lines) : 0;
     double capacity = lines + margin;
     bb_stats stats;
     bool ok = fill_from_spool(b, capacity, &stats);
@@ -170,7 +170,7 @@ static bool build_to_fit(builder *b) {
         capacity = stats.keys + doubt_in(stats.keys);
         ok = fill_from_spool(b, capacity, &stats);
     }
-    while (ok && b->options.fpr && stats.fpr > b->options.fpr) {
+    while (ok && b->options.fpr > 0 && stats.fpr > b->options.fpr) {
         capacity = 1.02 * capacity + doubt_in(capacity);
         ok = fill_from_spool(b, capacity, &stats);
     }
