@@ -118,7 +118,10 @@ static void check_outsider(const findings *f, char **said) {
     assert_false(is_candidate(t, row));
     assert_true(!strstr(said[1], "speed") || ratio_at(t, row).high < 0.985);
     assert_true(!strstr(said[1], "memory") || strstr(said[3], "less"));
-    assert_near(strtod(said[4], NULL), number_at(t, row, BUILD) / number_at(t, 1, BUILD), 0.005);
+    if (stands(t, row, "rival")) {
+        assert_near(strtod(said[4], NULL), number_at(t, row, BUILD) / number_at(t, 1, BUILD),
+                    0.005);
+    }
 }
 
 static void check_left_out(const findings *f, char **said) {
@@ -183,7 +186,7 @@ static struct {
     {"^Measure again .*: the timing of (.*) is unstable", check_unstable, 0},
     {"^If memory matters more, (\\S+) " PRICE "\\.$", check_smallest, 0},
     {"^(?:A|If the set never changes, a) .* filter, (\\S+), wins on (.*): it " PRICE
-     ", and takes (\\S+)x as long to build",
+     "(?:, and its build takes (\\S+)x as long)?\\.",
      check_outsider, 0},
     {"^Left out, .*: (.*)\\.$", check_left_out, 0},
     {"^(?:If .* all, )?(\\S+) (?:has the mildest worst case: it )?wins or ties in (\\d+) of the "

@@ -205,7 +205,7 @@ test("printing shows every row", async () => {
         encoding: "utf8",
     });
     assert.equal(
-        text.match(/ (lookup|insert) +batch +(none|shared) +\d/g).length,
+        text.match(/ (lookup|insert) +batch +\d+ KiB +\d +avx512/g).length,
         recordsOf(file).length,
     );
 });

@@ -122,8 +122,8 @@ char *tell_outsider(const verdict *v, const placing *outsider) {
                            as_ratio(outsider->time_ratio).text,
                            as_memory_change(memory_ratio(v, outsider)).text);
     double build = r->build_ns_per_key / v->placings[0].offer.timed->build_ns_per_key;
-    if (isfinite(build)) {
-        g_string_append_printf(words, ", and takes %sx as long to build", as_number(build).text);
+    if (rival && isfinite(build)) {
+        g_string_append_printf(words, ", and its build takes %sx as long", as_number(build).text);
     }
     g_string_append_printf(words, ".%s blockbloom does not ship it.",
                            r->at.updates == UPDATES_DELETES ? " It can delete keys." : "");

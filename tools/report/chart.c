@@ -42,6 +42,20 @@ void series_add(series *s, datum d) {
     g_array_append_val(s->data, d);
 }
 
+void series_rename(series *s, char *title) {
+    g_free(s->title);
+    s->title = title;
+}
+
+series *series_titled(const chart *c, const char *title) {
+    for (guint i = 0; i < c->series->len; i++) {
+        if (g_strcmp0(((series *)c->series->pdata[i])->title, title) == 0) {
+            return c->series->pdata[i];
+        }
+    }
+    return NULL;
+}
+
 interval place_by_name(chart *c, const char *name, unsigned index, unsigned count) {
     guint row = c->names->len;
     if (!g_ptr_array_find_with_equal_func(c->names, name, g_str_equal, &row)) {

@@ -56,6 +56,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(chart, chart_free)
 series *chart_add(chart *c, const char *title, unsigned look, drawing how);
 void series_add(series *s, datum d);
 
+/* Takes over the title. */
+void series_rename(series *s, char *title);
+
+/* NULL if the chart has none. */
+series *series_titled(const chart *c, const char *title);
+
 static inline const datum *datum_at(const series *s, guint i) {
     return &g_array_index(s->data, datum, i);
 }

@@ -3,17 +3,6 @@
 #include "findings.h"
 #include "html.h"
 
-static const axis main_axes[] = {AXIS_OP, AXIS_ACCESS, AXIS_SIZE, AXIS_THREADS, AXIS_BACKEND};
-
-static bool is_main_axis(axis a) {
-    for (size_t i = 0; i < COUNT_OF(main_axes); i++) {
-        if (main_axes[i] == a) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static int by_axis(const void *a, const void *b, void *f) {
     return compare_numbers(field_number(f, *(const point *const *)a),
                            field_number(f, *(const point *const *)b));

@@ -9,6 +9,18 @@
 #define THROUGHPUT_LABEL "throughput (million keys a second)"
 #define RATE_LABEL "false-positive rate"
 
+/* The settings that a reader chooses first. */
+static const axis main_axes[] = {AXIS_OP, AXIS_ACCESS, AXIS_SIZE, AXIS_THREADS, AXIS_BACKEND};
+
+static inline bool is_main_axis(axis a) {
+    for (size_t i = 0; i < COUNT_OF(main_axes); i++) {
+        if (main_axes[i] == a) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* One results file, as the report shows it. */
 typedef struct {
     study study;

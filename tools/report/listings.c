@@ -19,17 +19,20 @@ static void add_labels(table *t, const GPtrArray *machines) {
 
 /* ---- Points ---- */
 
-/* The axes that get a column: the main ones, and any other that leaves its usual value. */
-static unsigned shown_axes(const GPtrArray *machines) {
-    unsigned shown = VARY(AXIS_OP) | VARY(AXIS_ACCESS) | VARY(AXIS_SIZE) | VARY(AXIS_THREADS) |
-                     VARY(AXIS_BACKEND);
-    for (guint i = 0; i < machines->len; i++) {
-        const results *run = run_at(machines, i);
-        for (const record *r = run->records; r < run->records + run->count; r++) {
-            for (axis a = 0; a < AXIS_BACKEND; a++) {
-                shown |=
-                    a != AXIS_BITS && field_number(&fields[a], r) != fields[a].usual ? VARY(a) : 0;
+/* The axes that get a column: the main ones, then any other that leaves its usual value. */
+static GArray *shown_axes(const GPtrArray *machines) {
+    GArray *shown = g_array_new(FALSE, FALSE, sizeof(axis));
+    g_array_append_vals(shown, main_axes, COUNT_OF(main_axes));
+    for (axis a = 0; a < AXIS_BACKEND; a++) {
+        bool unusual = false;
+        for (guint i = 0; i < machines->len; i++) {
+            const results *run = run_at(machines, i);
+            for (const record *r = run->records; r < run->records + run->count; r++) {
+                unusual |= field_number(&fields[a], r) != fields[a].usual;
             }
+        }
+        if (unusual && a != AXIS_BITS && !is_main_axis(a)) {
+            g_array_append_val(shown, a);
         }
     }
     return shown;
@@ -39,7 +42,7 @@ static void add_plain_number(table *t, double value) {
     table_number(t, value, "%s", as_number(value).text);
 }
 
-static void add_point(table *t, const record *r, unsigned axes) {
+static void add_point(table *t, const record *r, const GArray *axes) {
     table_words(t, "%s", r->at.subject);
     add_plain_number(t, r->ns_per_key.value);
     table_number(t, r->ns_per_key.high / r->ns_per_key.low, "%s-%s",
@@ -49,11 +52,11 @@ static void add_point(table *t, const record *r, unsigned axes) {
     table_number(t, r->fpr_model, "%s", as_percent(r->fpr_model).text);
     add_plain_number(t, r->real_bits_per_key);
     add_plain_number(t, (double)r->at.k);
-    for (axis a = 0; a < AXES; a++) {
-        bool numeric = fields[a].type == FIELD_INTEGER || fields[a].type == FIELD_REAL;
-        if ((axes & VARY(a)) && numeric) {
+    for (guint i = 0; i < axes->len; i++) {
+        axis a = g_array_index(axes, axis, i);
+        if (fields[a].type == FIELD_INTEGER || fields[a].type == FIELD_REAL) {
             table_number(t, field_number(&fields[a], r), "%s", axis_label(a, &r->at));
-        } else if (axes & VARY(a)) {
+        } else {
             table_words(t, "%s", axis_label(a, &r->at));
         }
     }
@@ -61,13 +64,13 @@ static void add_point(table *t, const record *r, unsigned axes) {
 }
 
 table *points_table(const GPtrArray *machines) {
-    unsigned axes = shown_axes(machines);
+    g_autoptr(GArray) axes = shown_axes(machines);
     table *t = new_table("Every measured point");
     table_headings(t, machines->len > 1 ? "machine" : NULL, NULL);
     table_headings(t, "subject", "ns a key", "95% interval", "M keys/s", "rate", "promised",
                    "bits a key", "k", NULL);
-    for (axis a = 0; a < AXES; a++) {
-        table_headings(t, axes & VARY(a) ? as_axis_name(a).text : NULL, NULL);
+    for (guint i = 0; i < axes->len; i++) {
+        table_headings(t, as_axis_name(g_array_index(axes, axis, i)).text, NULL);
     }
     table_headings(t, "unstable because", NULL);
     for (guint i = 0; i < machines->len; i++) {

@@ -10,50 +10,71 @@ static char *describe_duel(const results *run, const duel *d) {
                            theirs);
 }
 
-static series *series_titled(const chart *c, const char *title) {
-    for (guint i = 0; i < c->series->len; i++) {
-        if (g_str_equal(((series *)c->series->pdata[i])->title, title)) {
-            return c->series->pdata[i];
-        }
-    }
-    return NULL;
+/* Against a peer, a colour is a way of calling, and dashes tell its backends apart. */
+static series *add_way_series(chart *c, const duel *d, const duel *before, const char *title) {
+    const series *last = before ? c->series->pdata[c->series->len - 1] : NULL;
+    bool same_call =
+        before && before->ours->at.kind == d->ours->at.kind &&
+        same_on_axes(&before->ours->at, &d->ours->at, VARY(AXIS_ACCESS) | VARY(AXIS_BATCH));
+    series *s = chart_add(c, title, last ? last->look + !same_call : LOOK_OTHERS, DRAW_JOINED);
+    s->dash = same_call ? last->dash + 1 : 0;
+    return s;
 }
 
-static void add_duel(chart *c, const machine *m, const duel *d) {
-    g_autofree char *title = g_strdup_printf("%s: %s", opponent_of(d), as_way_of_calling(d).text);
+/* `before` is the duel that was added last, or NULL. */
+static void add_duel(chart *c, const machine *m, const duel *d, const duel *before) {
+    bool peer = d->theirs->at.kind == KIND_PEER;
+    g_autofree char *title =
+        peer ? g_strdup(as_way_of_calling(d).text)
+             : g_strdup_printf("%s: %s", opponent_of(d), as_way_of_calling(d).text);
     series *s = series_titled(c, title);
-    if (!s && d->theirs->at.kind == KIND_PEER) {
-        s = chart_add(c, title, LOOK_OTHERS + c->series->len, DRAW_JOINED);
-        s->dash = d->ours->at.access != ACCESS_BATCH;
+    if (!s && peer) {
+        s = add_way_series(c, d, before, title);
     } else if (!s) {
         s = add_subject_series(c, m, &d->theirs->at, DRAW_JOINED);
-        g_free(s->title);
-        s->title = g_strdup(title);
+        series_rename(s, g_steal_pointer(&title));
     }
     series_add(s, (datum){exactly((double)d->ours->at.size_bytes), d->speed_up,
                           .details = describe_duel(m->study.run, d)});
 }
 
-/* Adds the duels that have the op and the most usual setting of all. */
-static void add_duels(chart *c, const machine *m, const GArray *duels, int op) {
-    const duel *usual = NULL;
+/* At the most usual setting, the duel that we do worst in. NULL if none has that op. */
+static const duel *hardest_duel(const GArray *duels, int op) {
+    const duel *hardest = NULL;
     for (guint i = 0; i < duels->len; i++) {
         const duel *d = &g_array_index(duels, duel, i);
-        if (d->ours->at.op == op && (!usual || oddness(&d->ours->at, ~DUEL_VARIES) <
-                                                   oddness(&usual->ours->at, ~DUEL_VARIES))) {
-            usual = d;
+        int odder = hardest ? compare_numbers(oddness(&d->ours->at, ~DUEL_VARIES),
+                                              oddness(&hardest->ours->at, ~DUEL_VARIES))
+                            : -1;
+        if (d->ours->at.op == op &&
+            (odder < 0 || (odder == 0 && d->speed_up.value < hardest->speed_up.value))) {
+            hardest = d;
         }
     }
-    for (guint i = 0; usual && i < duels->len; i++) {
+    return hardest;
+}
+
+/* Of the peers, only the strongest is drawn: a slow one would squeeze the rest of the scale. A
+ * rival is reached through calls, so it is drawn against the library's calls and not its inline
+ * code. */
+static void add_duels(chart *c, const machine *m, const GArray *duels, int op) {
+    const duel *hardest = hardest_duel(duels, op), *before = NULL;
+    if (!hardest) {
+        return;
+    }
+    bool peers = hardest->theirs->at.kind == KIND_PEER;
+    for (guint i = 0; i < duels->len; i++) {
         const duel *d = &g_array_index(duels, duel, i);
-        /* A rival is called from the harness, as our library is, so it is not shown against inline
-         * code. */
-        bool alike = d->theirs->at.kind == KIND_PEER || d->ours->at.kind == KIND_LAYOUT;
-        if (d->ours->at.op == op && same_setting(d, usual) && alike) {
-            add_duel(c, m, d);
+        bool drawn = peers ? g_str_equal(opponent_of(d), opponent_of(hardest))
+                           : d->ours->at.kind == KIND_LAYOUT;
+        if (drawn && d->ours->at.op == op && same_setting(d, hardest)) {
+            add_duel(c, m, d, before);
+            before = d;
         }
     }
-    c->subtitle = usual ? describe_settings(&usual->ours->at, DUEL_VARIES) : NULL;
+    g_autofree char *setting = describe_settings(&hardest->ours->at, DUEL_VARIES);
+    c->subtitle = peers ? g_strdup_printf("%s, %s", opponent_of(hardest), setting)
+                        : g_strdup_printf("the same keys; ours at %s", setting);
     mark_caches(c, m->study.run);
 }
 
@@ -76,11 +97,11 @@ static chart *peer_figure(const machine *m, int op, const char *title) {
 }
 
 chart *peer_lookup_figure(const machine *m) {
-    return peer_figure(m, OP_LOOKUP, "Lookups against the peers");
+    return peer_figure(m, OP_LOOKUP, "Lookups against the strongest peer");
 }
 
 chart *peer_insert_figure(const machine *m) {
-    return peer_figure(m, OP_INSERT, "Inserts against the peers");
+    return peer_figure(m, OP_INSERT, "Inserts against the strongest peer");
 }
 
 chart *rivals_figure(const machine *m) {

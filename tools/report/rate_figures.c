@@ -89,15 +89,11 @@ chart *curve_figure(const machine *m, const situation *where) {
 /* A file has no table beside it, so its legend gives the memory. */
 static void add_memory_to_legend(chart *c, const machine *m, const situation *where) {
     g_auto(verdict) v = judge(&m->study, where, leading_rate(&m->study, m->rate));
-    for (guint i = 0; i < c->series->len; i++) {
-        series *s = c->series->pdata[i];
-        for (const placing *p = v.placings; p < v.placings + v.count; p++) {
-            if (g_str_equal(s->title, name_of(p))) {
-                g_free(s->title);
-                s->title =
-                    g_strdup_printf("%s (%s)", name_of(p), as_number(p->offer.bits_per_key).text);
-                break;
-            }
+    for (const placing *p = v.placings; p < v.placings + v.count; p++) {
+        series *s = series_titled(c, name_of(p));
+        if (s) {
+            series_rename(
+                s, g_strdup_printf("%s (%s)", name_of(p), as_number(p->offer.bits_per_key).text));
         }
     }
     g_autofree char *situation_alone = c->subtitle;

@@ -158,8 +158,8 @@ chart *sweep_figure(const machine *m, size_t index) {
         series *line = add_subject_series(c, m, p, DRAW_JOINED);
         for (unsigned dash = 0; dash < dashes.count; dash++) {
             if (same_on_axis(&dashes.records[dash]->at, p, f->dashed)) {
-                g_free(line->title);
-                line->title = g_strdup_printf("%s, %s", short_name(p), axis_label(f->dashed, p));
+                series_rename(line,
+                              g_strdup_printf("%s, %s", short_name(p), axis_label(f->dashed, p)));
                 line->dash = dash;
             }
         }

@@ -52,10 +52,7 @@ static char *describe_cell(const contender *winner, size_t tied, double keys, do
 
 static void add_cell(chart *c, const machine *m, const record *winner, datum cell) {
     const char *title = winner ? short_name(&winner->at) : "no filter";
-    series *s = NULL;
-    for (guint i = 0; i < c->series->len; i++) {
-        s = g_str_equal(((series *)c->series->pdata[i])->title, title) ? c->series->pdata[i] : s;
-    }
+    series *s = series_titled(c, title);
     if (!s) {
         s = winner ? add_subject_series(c, m, &winner->at, DRAW_CELLS)
                    : chart_add(c, title, LOOK_NEUTRAL, DRAW_CELLS);

@@ -1,7 +1,7 @@
 // Sorts and filters the long tables.
 
 /** A column with more values than this gets no menu. */
-const MOST_CHOICES = 40;
+const MOST_CHOICES = 100;
 
 /**
  * Numbers go by value, and before words.
