@@ -48,5 +48,7 @@ set_property(SOURCE plan/session.c PROPERTY COMPILE_DEFINITIONS
   "BLOCKBLOOM_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\""
   "BLOCKBLOOM_PEERS=\"${peers_found}\"" BLOCKBLOOM_OPTIMISED=$<NOT:$<CONFIG:Debug>>)
 
-add_executable(storage_speed storage_speed.c)
-target_link_libraries(storage_speed PRIVATE blockbloom_bench)
+foreach(program call_speed storage_speed)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE blockbloom_bench)
+endforeach()
