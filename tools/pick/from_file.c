@@ -198,6 +198,7 @@ static void describe_source(const source *from, size_t listed, evidence *e) {
     rank_candidates(from->need, e->timed);
     const candidate *best = candidate_at(e->timed, 0);
     bracket b = find_bracket(from, &best->at);
+    g_assert(b.below && b.above); /* it was timed from them */
     phrase below = as_bytes((double)b.below->real_bytes),
            above = as_bytes((double)b.above->real_bytes);
     if (b.below == b.above) {

@@ -23,12 +23,11 @@ static bool meets_rate(const need *n, double fpr) {
 
 /* Advice is rounded for printing, so it is raised until what the user would type back is enough. */
 static phrase at_least(double value, phrase (*format)(double), unit kind) {
-    for (double raised = value, typed = 0;; raised *= 1.001) {
-        phrase shown = format(raised);
-        if (!parse_quantity("fpr", shown.text, kind, 0, INFINITY, &typed) || typed >= value) {
-            return shown;
-        }
+    double raised = value, typed = 0;
+    while (parse_quantity("fpr", format(raised).text, kind, 0, INFINITY, &typed) && typed < value) {
+        raised *= 1.001;
     }
+    return format(raised);
 }
 
 /* The library is asked, since hash widths and size limits bound the rate as well as memory does. */

@@ -280,7 +280,8 @@ bool shortlist(session *s, const need *n, bool exhaustive, GArray **list) {
     if (exhaustive || !any_serves(n, v.list)) {
         return true;
     }
-    g_autofree prospect *prospects = v.prospects = g_new0(prospect, v.list->len);
+    g_autofree prospect *prospects = g_new0(prospect, v.list->len);
+    v.prospects = prospects;
     if (!time_in_cache(&v) || !run_heats(&v)) {
         return false;
     }
