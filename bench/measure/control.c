@@ -1,10 +1,10 @@
 #include "control.h"
+#include "harness/pages.h"
 #include "workload.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { FEWEST_KEYS_A_SLICE = 1024 };
 
@@ -17,17 +17,12 @@ double control_seconds(const session *s) {
 }
 
 bool control_open(control *c, const session *s, const point *p) {
-    uint64_t bytes = control_bytes(p), page = s->facts.huge_page_bytes;
+    uint64_t bytes = control_bytes(p);
     *c = (control){s, .count = bytes / sizeof *c->words, .keys_a_slice = FEWEST_KEYS_A_SLICE};
-    void *memory;
-    if (posix_memalign(&memory, bytes >= page ? page : 64, bytes) != 0) {
+    void *memory = allocate_on_pages(bytes, p->pages == PAGES_HUGE);
+    if (!memory) {
         return fail("out of memory for the control's %s", as_bytes((double)bytes).text);
     }
-#ifdef MADV_HUGEPAGE
-    if (bytes >= page) {
-        madvise(memory, bytes, p->pages == PAGES_HUGE ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-    }
-#endif
     c->words = memset(memory, 0x6d, bytes);
     return true;
 }

@@ -71,6 +71,8 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
                                       build_bytes_of(p));
         round += repetition_seconds(s, p);
     }
+    scratch =
+        larger(scratch, sizeof(uint64_t) * larger(lengths.probes, lengths.fresh)); /* a copy */
     cost.bytes += scratch + keys_held * stream_bytes_per_key(first, s->file);
     cost.fill_seconds += 1e-9 * (keys_laid_out + (double)keys_held) *
                          (1 + NS_TO_LAY_OUT_A_BYTE * key_length(s, first));

@@ -1,8 +1,10 @@
 #include "measure.h"
 #include "accuracy.h"
 #include "group.h"
+#include "harness/pages.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MEMBERS_SAMPLED = 4096 };
 
@@ -63,6 +65,18 @@ static bool measure_accuracy(const group *g) {
     return true;
 }
 
+/* On small pages, reading the keys costs the fastest filters up to a seventh more, or by luck
+ * does not. The stream is left as it is if there is no room for the copy. */
+static void move_to_huge_pages(stream *keys) {
+    size_t bytes = keys->keys.count * sizeof *keys->words;
+    void *copy = keys->keys.items == keys->words && bytes ? allocate_on_pages(bytes, true) : NULL;
+    if (copy) {
+        memcpy(copy, keys->words, bytes);
+        g_free(keys->words);
+        keys->keys.items = keys->words = copy;
+    }
+}
+
 static void prepare_streams(group *g) {
     stream_lengths lengths = lengths_for(g->session, g->records, g->count);
     for (size_t i = 0; i < g->count; i++) {
@@ -71,6 +85,7 @@ static void prepare_streams(group *g) {
             size_t first = first_alike(g->records, i, same_probes);
             if (first == i) {
                 stream_probes(&g->probes[i], &g->source, p->hit_rate, p->probes, lengths.probes);
+                move_to_huge_pages(&g->probes[i]);
             }
             g->workloads[i].probes = &g->probes[first];
         }
@@ -80,6 +95,7 @@ static void prepare_streams(group *g) {
     const key_file *file = g->source.file;
     stream_range(&g->fresh, &g->source, file ? file->count - lengths.fresh : g->source.members,
                  lengths.fresh);
+    move_to_huge_pages(&g->fresh);
 }
 
 bool measure_refereed(const session *s, record *records, size_t count, referee judge,
