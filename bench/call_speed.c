@@ -104,13 +104,13 @@ static bool time_batches(uint64_t size) {
     double ns[COUNT_OF(batches)][ROUNDS];
     for (size_t step = 0; step < ROUNDS * COUNT_OF(batches); step++) {
         const size_t i = step % COUNT_OF(batches);
-        bb_clear(shared);
-        for (size_t first = 0; first < ROWS; first += BATCH) { /* brings the filter back */
-            dense_hashes(first);
-        }
-        double start = now_seconds();
-        for (size_t first = 0; first < ROWS; first += BATCH) {
-            batches[i].run(first);
+        double start = 0;
+        for (int warm = 0; warm < 2; warm++) { /* the first turn brings keys and filter into cache */
+            bb_clear(shared);
+            start = now_seconds();
+            for (size_t first = 0; first < ROWS; first += BATCH) {
+                batches[i].run(first);
+            }
         }
         ns[i][step / COUNT_OF(batches)] =
             1e9 * (now_seconds() - start) * BATCH / ROWS / (double)batches[i].keys;
