@@ -405,6 +405,8 @@ BB_API bb_status bb_deserialize(const void *buffer, size_t size, bb_filter **out
  * bb_destroy. Any alignment works; 64 bytes, as a mapped file has, is the fastest. */
 BB_API bb_status bb_view(const void *buffer, size_t size, const bb_filter **out);
 
+#include "blockbloom/by_address.h"
+
 #ifdef __cplusplus
 }
 #endif

@@ -36,19 +36,18 @@ BB_API bb_status bb_inline_describe(const bb_filter *filter, bb_inline *view);
 typedef enum { BB_INLINE_LOOK_UP, BB_INLINE_INSERT, BB_INLINE_PREFETCH } bb_inline_op;
 
 #ifdef BB_VECTOR_PATTERNS
-BB_INLINE bool bb_inline_probe(const bb_inline *view, bb_inline_op op, uint64_t key, unsigned shape,
-                               bool stirred) {
-    key = stirred ? bb_stirred(key, view->salt) : bb_folded(key, view->salt);
+/* The offset is not yet rounded down to a line. */
+BB_INLINE bool bb_inline_probe(bb_inline_op op, uint8_t *bits, uint64_t offset, uint64_t mixed,
+                               unsigned shape) {
     const bool window = shape == BB_INLINE_WINDOW;
-    uint64_t pattern = window ? bb_window_pattern(key) : bb_sector_pattern(key, shape, false);
-    uint64_t address = key * BB_BLOCK_MULTIPLIER & (stirred ? BB_STIRRED_ADDRESS_MASK : UINT64_MAX);
-    uint8_t *block = view->bits + bb_block_offset(address, view->span, window ? 1 : 64);
+    uint64_t pattern = window ? bb_window_pattern(mixed) : bb_sector_pattern(mixed, shape, false);
+    uint8_t *block = bits + (window ? offset : offset & ~UINT64_C(63));
     if (op == BB_INLINE_PREFETCH) {
         __builtin_prefetch(block);
         __builtin_prefetch(window ? block + 31 : block);
         return true;
     }
-    uint64_t second = bb_sector_pattern(key, shape, true);
+    uint64_t second = bb_sector_pattern(mixed, shape, true);
     if (op == BB_INLINE_LOOK_UP) {
         return window ? bb_window_has_pattern(block, &pattern)
                       : bb_line_has_sectors(block, &pattern, &second, shape);
@@ -71,26 +70,46 @@ BB_INLINE bool bb_inline_probe(const bb_inline *view, bb_inline_op op, uint64_t 
 #define BB_INLINE_RARE static __attribute__((noinline, unused))
 #endif
 
-BB_INLINE_RARE bool bb_inline_run_rare(uint8_t *bits, uint64_t span, uint64_t salt, unsigned kernel,
-                                       bb_inline_op op, uint64_t key) {
-    bb_inline view = {NULL, NULL, span, salt, 0, 0};
-    view.bits = bits;
-    return kernel == 4 ? bb_inline_probe(&view, op, key, 4, false)
-                       : (op != BB_INLINE_INSERT || kernel < BB_INLINE_READ_ONLY) &&
-                             bb_inline_probe(&view, op, key, kernel % BB_INLINE_STIRRED,
-                                             kernel >= BB_INLINE_STIRRED);
+BB_INLINE bool bb_inline_run_any(bb_inline_op op, uint8_t *bits, uint64_t span, uint64_t salt,
+                                 unsigned kernel, uint64_t key) {
+    const bool stirred = kernel >= BB_INLINE_STIRRED;
+    uint64_t mixed = stirred ? bb_stirred(key, salt) : bb_folded(key, salt);
+    uint64_t address =
+        mixed * BB_BLOCK_MULTIPLIER & (stirred ? BB_STIRRED_ADDRESS_MASK : UINT64_MAX);
+    return bb_inline_probe(op, bits, bb_block_offset(address, span, 1), mixed,
+                           kernel % BB_INLINE_STIRRED);
+}
+
+BB_INLINE_RARE bool bb_inline_read_rare(uint8_t *bits, uint64_t span, uint64_t key, uint64_t salt,
+                                        unsigned kernel) {
+    return __builtin_expect(kernel == 4, 1)
+               ? bb_inline_run_any(BB_INLINE_LOOK_UP, bits, span, salt, 4, key)
+               : bb_inline_run_any(BB_INLINE_LOOK_UP, bits, span, salt, kernel, key);
+}
+
+BB_INLINE_RARE bool bb_inline_write_rare(uint8_t *bits, uint64_t span, uint64_t key, uint64_t salt,
+                                         unsigned kernel) {
+    return __builtin_expect(kernel == 4, 1)
+               ? bb_inline_run_any(BB_INLINE_INSERT, bits, span, salt, 4, key)
+               : kernel != BB_INLINE_READ_ONLY &&
+                     bb_inline_run_any(BB_INLINE_INSERT, bits, span, salt, kernel, key);
 }
 
 /* The two usual kernels each get a straight copy. An insert gives false if it is refused. */
 BB_INLINE bool bb_inline_run(const bb_inline *view, bb_inline_op op, uint64_t key) {
     const unsigned kernel = op == BB_INLINE_INSERT ? view->insert : view->lookup;
-    if (__builtin_expect(kernel == BB_INLINE_WINDOW, 1)) {
-        return bb_inline_probe(view, op, key, BB_INLINE_WINDOW, false);
+    if (op == BB_INLINE_PREFETCH) {
+        return bb_inline_run_any(op, view->bits, view->span, view->salt, kernel, key);
     }
-    if (__builtin_expect(kernel == 8, 1)) {
-        return bb_inline_probe(view, op, key, 8, false);
+    if (__builtin_expect(kernel != BB_INLINE_WINDOW && kernel != 8, 0)) {
+        return op == BB_INLINE_INSERT
+                   ? bb_inline_write_rare(view->bits, view->span, key, view->salt, kernel)
+                   : bb_inline_read_rare(view->bits, view->span, key, view->salt, kernel);
     }
-    return bb_inline_run_rare(view->bits, view->span, view->salt, kernel, op, key);
+    uint64_t mixed = bb_folded(key, view->salt);
+    uint64_t offset = bb_block_offset(mixed * BB_BLOCK_MULTIPLIER, view->span, 1);
+    return kernel == 8 ? bb_inline_probe(op, view->bits, offset, mixed, 8)
+                       : bb_inline_probe(op, view->bits, offset, mixed, BB_INLINE_WINDOW);
 }
 #else
 BB_INLINE bool bb_inline_run(const bb_inline *view, bb_inline_op op, uint64_t key) {

@@ -1,11 +1,16 @@
 /* The public batch calls. Plain integers go straight to the kernels, and the rest in chunks. */
 #include "rounds.h"
 
+enum { FEW_STRINGS = 12 };
+
 /* The frames that hold a chunk stay apart, so that no call pays for one that it does not need. */
 #define OWN_FRAME __attribute__((noinline)) static
 
 BB_INLINE size_t run_pass(const bb_filter *filter, bb_op op, const uint64_t *keys, size_t count,
                           uint8_t *bitmap, bool mixed) {
+    if (!mixed && count - 1 < BB_GROUP - 1) {
+        return filter->one_key->few[op](filter, keys, count, bitmap);
+    }
     const bb_pass *passes = count < BB_GROUP ? filter->one_key->singly : filter->batch->pipelined;
     return passes[op](filter, keys, count, bitmap, mixed ? BB_BLOCK_MULTIPLIER : 0);
 }
@@ -23,15 +28,23 @@ OWN_FRAME size_t run_in_chunks(const bb_filter *filter, bb_op op, const bb_keys 
     size_t ones = 0;
     for (size_t done = 0; first + done < end; done += BB_CHUNK) {
         const size_t count = bb_min(BB_CHUNK, end - first - done);
-        bb_read_chunk(filter, keys, first + done, count, &chunk);
+        uint8_t *answers = op == BB_OP_MARK ? NULL : bitmap + done / 8;
+        /* A null's slot in a column of integers may be looked up: that is cheaper than leaving it
+         * out, since only the few rows that pass then need their validity read. */
+        const bool nulls_last = op == BB_OP_TEST && bb_holds_integers(filter, keys);
+        bb_read_chunk(filter, keys, first + done, count, !nulls_last, &chunk);
         if (op == BB_OP_MARK || !keys->validity) {
-            ones += run_chunk(filter, op, &chunk, op == BB_OP_MARK ? NULL : bitmap + done / 8);
+            ones += run_chunk(filter, op, &chunk, answers);
             continue;
         }
-        uint64_t answers[BB_CHUNK_BITMAP_WORDS] = {0};
-        ones += run_chunk(filter, op, &chunk, (uint8_t *)answers);
-        filter->backend->bulk->deposit(chunk.valid, (count + 63) / 64, answers);
-        memcpy(bitmap + done / 8, chunk.valid, bb_bitmap_bytes(count));
+        uint64_t passed[BB_CHUNK_BITMAP_WORDS] = {0};
+        ones += run_chunk(filter, op, &chunk, (uint8_t *)passed);
+        if (nulls_last) {
+            ones -= bb_clear_nulls(keys, first + done, count, passed);
+        } else {
+            filter->backend->bulk->deposit(chunk.valid, (count + 63) / 64, passed);
+        }
+        memcpy(answers, nulls_last ? passed : chunk.valid, bb_bitmap_bytes(count));
     }
     return ones;
 }
@@ -41,14 +54,30 @@ BB_INLINE bool is_direct(const bb_filter *filter, size_t count) {
     return filter->direct || (count < BB_GROUP && !filter->hash->mix);
 }
 
+/* A few strings are not worth a chunk. */
+OWN_FRAME size_t run_few_strings(const bb_filter *filter, bb_op op, const bb_bytes *strings,
+                                 size_t count, uint8_t *bitmap) {
+    uint64_t hashes[FEW_STRINGS];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = bb_hash(filter, strings[i].data, strings[i].len);
+    }
+    return run_pass(filter, op, hashes, count, bitmap, filter->hash->trusts_hashes);
+}
+
 BB_INLINE size_t run_part(const bb_filter *filter, bb_op op, const bb_keys *keys, size_t first,
                           size_t end, uint8_t *bitmap) {
-    if (!is_direct(filter, end - first) || keys->type > BB_KEYS_HASHES || keys->selection ||
-        keys->validity || first == end) {
-        return run_in_chunks(filter, op, keys, first, end, bitmap);
+    const size_t count = end - first;
+    if (count && !keys->selection && !keys->validity && is_direct(filter, count)) {
+        if (keys->type <= BB_KEYS_HASHES) {
+            return run_pass(filter, op, (const uint64_t *)keys->items + first, count, bitmap,
+                            keys->type == BB_KEYS_HASHES && filter->hash->trusts_hashes);
+        }
+        if (keys->type == BB_KEYS_BYTES && count <= FEW_STRINGS) {
+            return run_few_strings(filter, op, (const bb_bytes *)keys->items + first, count,
+                                   bitmap);
+        }
     }
-    return run_pass(filter, op, (const uint64_t *)keys->items + first, end - first, bitmap,
-                    keys->type == BB_KEYS_HASHES && filter->hash->trusts_hashes);
+    return run_in_chunks(filter, op, keys, first, end, bitmap);
 }
 
 OWN_FRAME size_t run_integers_in_chunks(const bb_filter *filter, bb_op op, const uint64_t *integers,
@@ -74,12 +103,16 @@ BB_INLINE bb_status check_insert(const bb_filter *filter, const bb_keys *keys) {
                                        : BB_OK;
 }
 
-bb_status bb_insert_batch(bb_filter *filter, bb_keys keys) {
-    bb_status status = check_insert(filter, &keys);
+bb_status bb_insert_batch_at(bb_filter *filter, const bb_keys *keys) {
+    bb_status status = check_insert(filter, keys);
     if (status == BB_OK) {
-        run_part(filter, BB_OP_MARK, &keys, 0, keys.count, NULL);
+        run_part(filter, BB_OP_MARK, keys, 0, keys->count, NULL);
     }
     return status;
+}
+
+bb_status(bb_insert_batch)(bb_filter *filter, bb_keys keys) {
+    return bb_insert_batch_at(filter, &keys);
 }
 
 bb_status bb_insert_u64_batch(bb_filter *filter, const uint64_t *keys, size_t count) {
@@ -106,7 +139,7 @@ OWN_FRAME void mark_range(const bb_filter *filter, const bb_keys *keys, uint64_t
                           uint64_t size) {
     bb_chunk chunk;
     for (size_t first = 0; first < keys->count; first += BB_CHUNK / 2) {
-        bb_read_chunk(filter, keys, first, bb_min(BB_CHUNK / 2, keys->count - first), &chunk);
+        bb_read_chunk(filter, keys, first, bb_min(BB_CHUNK / 2, keys->count - first), true, &chunk);
         bb_mark_range(filter, &chunk, start, size);
     }
 }
@@ -126,8 +159,12 @@ bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigned shard, unsig
     return BB_OK;
 }
 
-size_t bb_may_contain_batch(const bb_filter *filter, bb_keys keys, uint8_t *bitmap) {
-    return run_part(filter, BB_OP_TEST, &keys, 0, keys.count, bitmap);
+size_t bb_may_contain_batch_at(const bb_filter *filter, const bb_keys *keys, uint8_t *bitmap) {
+    return run_part(filter, BB_OP_TEST, keys, 0, keys->count, bitmap);
+}
+
+size_t(bb_may_contain_batch)(const bb_filter *filter, bb_keys keys, uint8_t *bitmap) {
+    return bb_may_contain_batch_at(filter, &keys, bitmap);
 }
 
 size_t bb_may_contain_u64_batch(const bb_filter *filter, const uint64_t *keys, size_t count,

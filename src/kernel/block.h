@@ -12,9 +12,10 @@ BB_INLINE bool apply_shared(bb_op op, uint8_t *block, const uint64_t *words, sha
     uint64_t missing = 0;
     BB_UNROLL
     for (size_t i = 0; i < spec.block_bytes; i += 8) {
-        uint64_t mask = bb_load_word(wanted + i);
-        missing |=
-            op == BB_OP_TEST ? mask & ~bb_load_shared(block + i) : bb_or_shared(block + i, mask);
+        missing |= bb_load_word(wanted + i) & ~bb_load_shared(block + i);
+    }
+    if (op != BB_OP_TEST && missing) {
+        or_block_shared(block, wanted, spec.block_bytes);
     }
     return missing == 0;
 }

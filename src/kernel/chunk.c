@@ -5,27 +5,34 @@ BB_INLINE uint64_t bit_at(const uint8_t *bitmap, size_t bit) {
     return (uint64_t)bitmap[bit / 8] >> bit % 8 & 1;
 }
 
-static void read_validity(const bb_keys *keys, size_t first, size_t count, uint64_t *valid) {
+size_t bb_clear_nulls(const bb_keys *keys, size_t first, size_t count, uint64_t *bits) {
     const uint8_t *validity = keys->validity;
+    const uint32_t *rows = keys->selection;
     const size_t offset = keys->validity_offset;
-    for (size_t done = 0; done < count; done += 64) {
-        const size_t part = bb_min(64, count - done), start = offset + first + done;
-        uint64_t word = 0;
-        if (keys->selection) {
-            const uint32_t *rows = keys->selection + first + done;
-            for (size_t i = part; i-- > 0;) {
-                word = 2 * word + bit_at(validity, offset + rows[i]);
-            }
-        } else if (part == 64) { /* the ninth byte is read only if it holds some of the bits */
-            word = bb_load_word(validity + start / 8) >> start % 8 |
-                   (uint64_t)validity[(start + 63) / 8] << (63 - start % 8) << 1;
+    size_t cleared = 0;
+    for (size_t start = first; start < first + count; start += 64, bits++) {
+        uint64_t nulls = 0;
+        if (!rows && start + 64 <= first + count) {
+            /* The ninth byte is read only if it holds some of the bits. */
+            const size_t bit = offset + start;
+            nulls = *bits & ~(bb_load_word(validity + bit / 8) >> bit % 8 |
+                              (uint64_t)validity[(bit + 63) / 8] << (63 - bit % 8) << 1);
         } else {
-            for (size_t i = part; i-- > 0;) {
-                word = 2 * word + bit_at(validity, start + i);
+            for (uint64_t left = *bits; left; left &= left - 1) {
+                size_t i = start + (size_t)__builtin_ctzll(left);
+                nulls |= left & -left & (bit_at(validity, offset + (rows ? rows[i] : i)) - 1);
             }
         }
-        valid[done / 64] = word;
+        *bits ^= nulls;
+        cleared += (size_t)__builtin_popcountll(nulls);
     }
+    return cleared;
+}
+
+static void read_validity(const bb_keys *keys, size_t first, size_t count, uint64_t *valid) {
+    memset(valid, 0xff, count / 64 * sizeof *valid);
+    valid[count / 64] = (UINT64_C(1) << count % 64) - 1;
+    bb_clear_nulls(keys, first, count, valid);
 }
 
 static const uint64_t *read_integers(const bb_bulk *bulk, const bb_keys *keys, size_t first,
@@ -78,17 +85,16 @@ static void read_strings(const bb_filter *filter, const bb_keys *keys, size_t fi
 }
 
 void bb_read_chunk(const bb_filter *filter, const bb_keys *keys, size_t first, size_t count,
-                   bb_chunk *chunk) {
-    const bool trusting = filter->hash->trusts_hashes;
+                   bool drops_nulls, bb_chunk *chunk) {
+    drops_nulls &= keys->validity != NULL;
     chunk->count = count;
-    chunk->mixed = trusting && keys->type != BB_KEYS_U64;
-    if (keys->validity) {
+    chunk->mixed = filter->hash->trusts_hashes && keys->type != BB_KEYS_U64;
+    if (drops_nulls) {
         read_validity(keys, first, count, chunk->valid);
     }
-    /* Parquet hashes a 32-bit value as its four bytes. */
-    if (keys->type <= BB_KEYS_HASHES || (keys->type == BB_KEYS_U32 && !trusting)) {
+    if (bb_holds_integers(filter, keys)) {
         chunk->keys = read_integers(filter->backend->bulk, keys, first, count, chunk->scratch);
-        if (keys->validity) {
+        if (drops_nulls) {
             drop_nulls(filter->backend->bulk, 0, chunk);
         }
     } else {

@@ -14,9 +14,19 @@ typedef struct {
     _Alignas(BB_LINE_BYTES) uint64_t scratch[BB_CHUNK];
 } bb_chunk;
 
-/* Reads `count` keys from position `first`, at most BB_CHUNK. */
+/* Parquet hashes a 32-bit value as its four bytes. */
+BB_INLINE bool bb_holds_integers(const bb_filter *filter, const bb_keys *keys) {
+    return keys->type <= BB_KEYS_HASHES ||
+           (keys->type == BB_KEYS_U32 && !filter->hash->trusts_hashes);
+}
+
+/* Reads `count` keys from position `first`, at most BB_CHUNK. Only integers may keep their nulls.
+ */
 void bb_read_chunk(const bb_filter *filter, const bb_keys *keys, size_t first, size_t count,
-                   bb_chunk *chunk);
+                   bool drops_nulls, bb_chunk *chunk);
+
+/* Clears the bits of those keys that are null, and returns how many it cleared. */
+size_t bb_clear_nulls(const bb_keys *keys, size_t first, size_t count, uint64_t *bits);
 
 /* Mixes the keys, unless they are mixed already. */
 void bb_mix_chunk(const bb_filter *filter, bb_chunk *chunk);

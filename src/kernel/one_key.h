@@ -71,28 +71,33 @@ BB_INLINE void prefetch_key(const context *c, uint64_t key) {
     }
 }
 
-/* No branch waits for an answer, so the core overlaps the keys' cache misses by itself. */
+/* Up to eight keys, or for BB_OP_MARK any number. No branch waits for an answer, so the core
+ * overlaps the keys' cache misses by itself. */
+BB_INLINE size_t run_few(bb_op op, const context *c, const uint64_t *keys, size_t count,
+                         uint8_t *bitmap) {
+    unsigned answers = 0;
+    size_t i = 0;
+    do {
+        if (op == BB_OP_TEST) { /* backwards, which saves a shift */
+            answers += answers + run_key(op, c, keys[count - 1 - i]);
+        } else if (op == BB_OP_MARK_NEW) {
+            answers |= (unsigned)!run_key(op, c, keys[i]) << i;
+        } else {
+            run_key(op, c, keys[i]);
+        }
+    } while (++i < count);
+    if (op != BB_OP_MARK) {
+        *bitmap = (uint8_t)answers;
+    }
+    return (size_t)__builtin_popcount(answers);
+}
+
 BB_INLINE size_t run_singly(bb_op op, const context *c, const uint64_t *keys, size_t count,
                             uint8_t *bitmap) {
     size_t ones = 0;
-    if (op == BB_OP_MARK) {
-        for (size_t i = 0; i < count; i++) {
-            run_key(op, c, keys[i]);
-        }
-        return 0;
-    }
     for (size_t first = 0; first < count; first += 8) {
-        const size_t part = bb_min(8, count - first);
-        unsigned answers = 0;
-        for (size_t i = 0; i < part; i++) { /* lookups go backwards, which saves a shift */
-            if (op == BB_OP_TEST) {
-                answers += answers + run_key(op, c, keys[first + part - 1 - i]);
-            } else {
-                answers |= (unsigned)!run_key(op, c, keys[first + i]) << i;
-            }
-        }
-        bitmap[first / 8] = (uint8_t)answers;
-        ones += (size_t)__builtin_popcount(answers);
+        ones += run_few(op, c, keys + first, bb_min(8, count - first),
+                        op == BB_OP_MARK ? NULL : bitmap + first / 8);
     }
     return ones;
 }
@@ -116,11 +121,16 @@ BB_INLINE size_t run_singly(bb_op op, const context *c, const uint64_t *keys, si
         return !run_key(BB_OP_MARK_NEW, &c, key);                        \
     }
 
-#define SINGLY_FUNCTION(function, op, shared, max_k)                                    \
-    static size_t function(const bb_filter *filter, const uint64_t *keys, size_t count, \
-                           uint8_t *bitmap, uint64_t multiplier) {                      \
-        const context c = context_of(filter, shared, max_k, multiplier != 0);           \
-        return run_singly(op, &c, keys, count, bitmap);                                 \
+#define SINGLY_FUNCTION(name, op, shared, max_k)                                          \
+    static size_t name(const bb_filter *filter, const uint64_t *keys, size_t count,       \
+                       uint8_t *bitmap, uint64_t multiplier) {                            \
+        const context c = context_of(filter, shared, max_k, multiplier != 0);             \
+        return run_singly(op, &c, keys, count, bitmap);                                   \
+    }                                                                                     \
+    static size_t few_##name(const bb_filter *filter, const uint64_t *keys, size_t count, \
+                             uint8_t *bitmap) {                                           \
+        const context c = context_of(filter, shared, max_k, false);                       \
+        return run_few(op, &c, keys, count, bitmap);                                      \
     }
 
 #define KERNEL_TABLE bb_key_kernels
@@ -132,11 +142,9 @@ BB_INLINE size_t run_singly(bb_op op, const context *c, const uint64_t *keys, si
     SINGLY_FUNCTION(mark_new_singly_##name, BB_OP_MARK_NEW, shared, max_k)
 #define KEY_ROW(name) \
     { test_##name, prefetch_##name, mark_##name, mark_new_##name }
-#define KERNEL_ROW(name, max_k)                                            \
-    {                                                                      \
-        max_k, KEY_ROW(name), KEY_ROW(mixed_##name), {                     \
-            test_singly_##name, mark_singly_##name, mark_new_singly_##name \
-        }                                                                  \
-    }
+#define OP_ROW(prefix, name) \
+    { prefix##test_singly_##name, prefix##mark_singly_##name, prefix##mark_new_singly_##name }
+#define KERNEL_ROW(name, max_k) \
+    { max_k, KEY_ROW(name), KEY_ROW(mixed_##name), OP_ROW(, name), OP_ROW(few_, name) }
 
 #endif

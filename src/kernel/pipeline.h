@@ -13,7 +13,6 @@ enum {
 
 typedef struct {
     context c;
-    size_t lag; /* groups between mixing and placing */
     const uint64_t *keys;
     size_t count, ones;
     uint8_t *bitmap;
@@ -37,7 +36,7 @@ BB_INLINE uint64_t *slot_of(const pass *p, size_t group) {
 BB_INLINE void start(const pass *p, size_t group, bool is_whole) {
     const uint64_t *keys =
         p->keys + (is_whole ? group * GROUP : bb_min(group * GROUP, p->count - GROUP));
-    if (p->lag) {
+    if (p->c.lag) {
         mix_group(&p->c, keys, slot_of(p, group));
     } else {
         uint64_t mixed[GROUP];
@@ -47,14 +46,14 @@ BB_INLINE void start(const pass *p, size_t group, bool is_whole) {
 }
 
 BB_INLINE void place_late(const pass *p, size_t group) {
-    if (p->lag) {
+    if (p->c.lag) {
         uint64_t *slot = slot_of(p, group);
         place_group(&p->c, slot, slot);
     }
 }
 
 BB_INLINE void place_and_prefetch(const pass *p, size_t first, size_t end) {
-    for (size_t group = first; (p->lag || p->c.far) && group < end; group++) {
+    for (size_t group = first; (p->c.lag || p->c.far) && group < end; group++) {
         place_late(p, group);
         prefetch_group(&p->c, slot_of(p, group));
     }
@@ -80,14 +79,15 @@ BB_INLINE void drop_repeats(pass *p) {
 
 /* A batch that fits the ring goes through it stage by stage. A longer one then flows: each step
  * probes the oldest group, and gives its slot to a new one. */
-BB_INLINE void run_pass(pass *p, bool may_flow) {
+BB_INLINE void run_pass(pass *p, uint64_t *ring, bool may_flow) {
+    p->ring = ring;
     const size_t depth = depth_of(p->c.s.max_k), groups = (p->count + GROUP - 1) / GROUP;
     size_t started = 0, placed = 0, probed = 0;
     do {
         start(p, started, false);
     } while (++started < (may_flow ? bb_min(depth, groups) : groups));
     if (may_flow && groups > depth) {
-        place_and_prefetch(p, 0, depth - p->lag);
+        place_and_prefetch(p, 0, depth - p->c.lag);
         for (; probed + depth < p->count / GROUP; probed++) {
             const size_t next = probed + depth;
             answer(p, probed);
@@ -96,10 +96,10 @@ BB_INLINE void run_pass(pass *p, bool may_flow) {
             __builtin_prefetch(
                 (const void *)((uintptr_t)(p->keys + next * GROUP) + KEY_BYTES_AHEAD));
             start(p, next, true);
-            place_late(p, next - p->lag);
-            prefetch_group(&p->c, slot_of(p, next - p->lag - 1));
+            place_late(p, next - p->c.lag);
+            prefetch_group(&p->c, slot_of(p, next - p->c.lag - 1));
         }
-        placed = probed + depth - p->lag;
+        placed = probed + depth - p->c.lag;
         prefetch_group(&p->c, slot_of(p, placed - 1));
         if (p->count % GROUP) {
             answer(p, probed++);
@@ -124,14 +124,13 @@ BB_INLINE bool is_usual(const context *c) {
 
 /* A few inserts of one pattern each cost less than the pipeline's trips through memory. */
 BB_INLINE bool is_quicker_singly(const context *c, size_t count) {
-    return c->op == BB_OP_MARK && !c->far && count <= 4 * GROUP && spec.block_bytes > 8 &&
-           word_count(c->s.max_k) == 1 && !follows_parquet();
+    return c->op == BB_OP_MARK && !c->mixed && !c->far && count <= 4 * GROUP &&
+           spec.block_bytes > 8 && word_count(c->s.max_k) == 1 && !follows_parquet();
 }
 
 BB_INLINE size_t run_copy(copy which, context c, const uint64_t *keys, size_t count,
                           uint8_t *bitmap) {
-    _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
-    pass p = {.c = c, .keys = keys, .count = count, .ring = ring};
+    pass p = {.c = c, .keys = keys, .count = count};
     p.bitmap = bitmap;
     if (which != GENERAL_COPY) {
         p.c.mixed = takes_rounds();
@@ -139,15 +138,22 @@ BB_INLINE size_t run_copy(copy which, context c, const uint64_t *keys, size_t co
         p.c.scalar_offsets = false;
         p.c.far = which == SHORT_COPY ? c.far : which == FAR_COPY;
     }
-    /* A vector cannot load what scalars stored until those stores have left the core, which only a
-     * long batch can wait for. Testing a whole line keeps the vector units busy by itself. */
     if (SCALAR_KEYS && !takes_rounds() && which != SHORT_COPY) {
-        bool vectors_are_busy =
-            which == NEAR_COPY && c.op == BB_OP_TEST && spec.block_bytes == BB_LINE_BYTES;
-        p.c.scalar_keys = vectors_are_busy ? GROUP : SCALAR_KEYS;
-        p.lag = depth_of(c.s.max_k) / (which == NEAR_COPY ? 2 : 4);
+        /* Far from the core, the ring's depth is better spent on prefetching. */
+        p.c.lag = depth_of(c.s.max_k) / (which == NEAR_COPY ? 2 : 8);
+        /* Testing a whole line keeps the vector units busy by itself. */
+        if (which == NEAR_COPY && c.op == BB_OP_TEST && spec.block_bytes == BB_LINE_BYTES) {
+            p.c.scalar_keys = GROUP;
+        }
     }
-    run_pass(&p, which != SHORT_COPY);
+    /* A frame under a page needs no stack probe. */
+    if (word_count(c.s.max_k) <= 2) {
+        _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + 2)];
+        run_pass(&p, ring, which != SHORT_COPY);
+    } else {
+        _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
+        run_pass(&p, ring, which != SHORT_COPY);
+    }
     return p.ones;
 }
 
@@ -161,18 +167,19 @@ BB_INLINE size_t run_copy(copy which, context c, const uint64_t *keys, size_t co
                         bitmap);                                                               \
     }
 
-#define PASS_FUNCTIONS(name, op, shared, max_k)                                           \
-    COPY_FUNCTION(name, SHORT_COPY, op, shared, max_k)                                    \
-    COPY_FUNCTION(name, NEAR_COPY, op, shared, max_k)                                     \
-    COPY_FUNCTION(name, FAR_COPY, op, shared, max_k)                                      \
-    COPY_FUNCTION(name, GENERAL_COPY, op, shared, max_k)                                  \
-    static size_t name(PASS_PARAMETERS) {                                                 \
-        const context c = context_of(op, shared, max_k, filter, multiplier);              \
-        return is_quicker_singly(&c, count) ? filter->one_key->singly[op](PASS_ARGUMENTS) \
-               : !is_usual(&c)              ? name##_GENERAL_COPY(PASS_ARGUMENTS)         \
-               : count <= DEPTH * GROUP     ? name##_SHORT_COPY(PASS_ARGUMENTS)           \
-               : c.far                      ? name##_FAR_COPY(PASS_ARGUMENTS)             \
-                                            : name##_NEAR_COPY(PASS_ARGUMENTS);                                \
+#define PASS_FUNCTIONS(name, op, shared, max_k)                               \
+    COPY_FUNCTION(name, SHORT_COPY, op, shared, max_k)                        \
+    COPY_FUNCTION(name, NEAR_COPY, op, shared, max_k)                         \
+    COPY_FUNCTION(name, FAR_COPY, op, shared, max_k)                          \
+    COPY_FUNCTION(name, GENERAL_COPY, op, shared, max_k)                      \
+    static size_t name(PASS_PARAMETERS) {                                     \
+        const context c = context_of(op, shared, max_k, filter, multiplier);  \
+        return is_quicker_singly(&c, count)                                   \
+                   ? filter->one_key->few[op](filter, keys, count, bitmap)    \
+               : !is_usual(&c)          ? name##_GENERAL_COPY(PASS_ARGUMENTS) \
+               : count <= DEPTH * GROUP ? name##_SHORT_COPY(PASS_ARGUMENTS)   \
+               : c.far                  ? name##_FAR_COPY(PASS_ARGUMENTS)     \
+                                        : name##_NEAR_COPY(PASS_ARGUMENTS);                    \
     }
 
 #define KERNEL_TABLE bb_batch_kernels

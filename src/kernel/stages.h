@@ -18,6 +18,7 @@ typedef struct {
     bool scalar_offsets; /* vectors serve only whole addresses, and spans of 32 bits */
     bool far;            /* blocks are prefetched */
     size_t scalar_keys;  /* how many of a group the scalar units mix */
+    size_t lag;          /* groups between mixing and placing */
 } context;
 
 BB_INLINE bool takes_rounds(void) {
@@ -37,7 +38,21 @@ BB_INLINE context context_of(bb_op op, bool shared, unsigned max_k, const bb_fil
                      .address_mask = masked ? bb_address_mask(filter->hash) : UINT64_MAX,
                      .mixed = multiplier != 0 || takes_rounds(),
                      .scalar_offsets = LANES == 1 || masked || filter->span > UINT32_MAX,
+                     .scalar_keys = SCALAR_KEYS,
                      .far = filter->span >= BB_PREFETCH_FROM_BYTES};
+}
+
+/* A vector cannot load what scalars stored until those stores have left the core. So keys that are
+ * placed at once go from register to register instead. */
+BB_INLINE void mix_in_scalars(const context *c, const uint64_t *keys, uint64_t *mixed) {
+    uint64_t words[LANES];
+    BB_UNROLL
+    for (size_t i = 0; i < LANES; i++) {
+        *(c->lag ? &mixed[i] : &words[i]) = mix_key(keys[i], c->salt);
+    }
+    if (!c->lag) {
+        put_word(mixed, 0, join_lanes(words));
+    }
 }
 
 BB_INLINE void mix_group(const context *c, const uint64_t *keys, uint64_t *mixed) {
@@ -46,10 +61,7 @@ BB_INLINE void mix_group(const context *c, const uint64_t *keys, uint64_t *mixed
         if (c->mixed) {
             put_word(mixed + i, 0, load_lanes(keys + i));
         } else if (i < c->scalar_keys) {
-            BB_UNROLL
-            for (size_t j = i; j < i + LANES; j++) {
-                mixed[j] = mix_key(keys[j], c->salt);
-            }
+            mix_in_scalars(c, keys + i, mixed + i);
         } else {
             mix_lanes(keys + i, c->salt, mixed + i);
         }
@@ -109,7 +121,7 @@ BB_INLINE unsigned probe_group(const context *c, const uint64_t *slot) {
 }
 
 static void mix_keys(const uint64_t *keys, size_t count, uint64_t salt, uint64_t *mixed) {
-    const context c = {.salt = salt, .scalar_keys = SCALAR_KEYS};
+    const context c = {.salt = salt, .scalar_keys = SCALAR_KEYS, .lag = 1};
     size_t i = 0;
     for (; i + GROUP <= count; i += GROUP) {
         mix_group(&c, keys + i, mixed + i);

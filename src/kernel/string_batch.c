@@ -68,6 +68,10 @@ BB_INLINE void hash_in_order(const column *c, uint64_t *hashes, size_t start, si
         /* They may lie anywhere, and being read once, need not push the filter out of cache. */
         if (c->type == BB_KEYS_BYTES && !c->listed && c->first + i + STRINGS_AHEAD < c->rows) {
             __builtin_prefetch(string_at(c, hashes, i + STRINGS_AHEAD).data, 0, 0);
+            __builtin_prefetch(
+                (const void *)((uintptr_t)c->items +
+                               (c->first + i + 3 * STRINGS_AHEAD) * sizeof(bb_bytes)),
+                0, 0);
         }
         hash_one(c, hashes, i);
     }

@@ -28,6 +28,11 @@ BB_INLINE __m256i own_lanes(const __m256i four[4]) {
 /* Without a vector multiply of 64 bits, the two kinds of unit are about equally fast. */
 #define SCALAR_KEYS 4
 
+#define join_lanes join_lanes
+BB_INLINE bb_lanes join_lanes(const uint64_t *words) {
+    return (bb_lanes){words[0], words[1], words[2], words[3]};
+}
+
 /* In a loop, clang 14 forgets that the upper halves do not count, and multiplies them too. */
 BB_INLINE bb_lanes multiply_low_halves(__m256i a, __m256i b) {
 #ifdef __clang__

@@ -10,9 +10,16 @@
     }                                               \
     return answers
 
-/* In a long batch, how many keys of each group the scalar units mix beside the vector ones. */
+/* In a batch, how many keys of each group the scalar units mix beside the vector ones. */
 #ifndef SCALAR_KEYS
 #define SCALAR_KEYS 0
+#endif
+
+#ifndef join_lanes
+/* load_lanes, for words that are in registers. */
+BB_INLINE bb_lanes join_lanes(const uint64_t *words) {
+    return load_lanes(words);
+}
 #endif
 
 #ifndef fold_lanes
@@ -143,6 +150,21 @@ DEFINE_KEEP_OF_64(keep_of_64, uint64_t)
 #ifndef keep_u32_of_64
 DEFINE_KEEP_OF_64(keep_u32_of_64, uint32_t)
 #endif
+
+/* Sets bits in a block that other threads may be writing. */
+BB_INLINE void or_block_shared(uint8_t *block, const uint8_t *bits, size_t size) {
+#ifdef or_pair_shared
+    if (size >= 16 && (uintptr_t)block % 16 == 0) {
+        for (size_t i = 0; i < size; i += 16) {
+            or_pair_shared(block + i, bb_load_word(bits + i), bb_load_word(bits + i + 8));
+        }
+        return;
+    }
+#endif
+    for (size_t i = 0; i < size; i += 8) {
+        bb_or_shared(block + i, bb_load_word(bits + i));
+    }
+}
 
 #ifndef deposit_bits
 /* The set bits of `places` take the low bits of `bits` in turn. */

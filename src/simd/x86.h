@@ -16,6 +16,17 @@ BB_INLINE __m128i from_word(uint64_t word) {
     return _mm_cvtsi64_si128((long long)word);
 }
 
+/* A locked instruction costs about the same for two words as for one. Needs 16-byte alignment. */
+#define or_pair_shared or_pair_shared
+BB_INLINE void or_pair_shared(void *pair, uint64_t low_mask, uint64_t high_mask) {
+    uint64_t low = bb_load_shared(pair), high = bb_load_shared((uint8_t *)pair + 8);
+    for (bool done = !((low_mask & ~low) | (high_mask & ~high)); !done;) {
+        __asm__ volatile("lock cmpxchg16b %1"
+                         : "=@ccz"(done), "+m"(*(uint64_t(*)[2])pair), "+a"(low), "+d"(high)
+                         : "b"(low | low_mask), "c"(high | high_mask));
+    }
+}
+
 #define deposit_bits deposit_bits
 BB_INLINE uint64_t deposit_bits(uint64_t bits, uint64_t places) {
     return _pdep_u64(bits, places);
