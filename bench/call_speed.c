@@ -105,7 +105,8 @@ static bool time_batches(uint64_t size) {
     for (size_t step = 0; step < ROUNDS * COUNT_OF(batches); step++) {
         const size_t i = step % COUNT_OF(batches);
         double start = 0;
-        for (int warm = 0; warm < 2; warm++) { /* the first turn brings keys and filter into cache */
+        for (int warm = 0; warm < 2;
+             warm++) { /* the first turn brings keys and filter into cache */
             bb_clear(shared);
             start = now_seconds();
             for (size_t first = 0; first < ROWS; first += BATCH) {
