@@ -82,6 +82,7 @@ static const sweep_block peers[] = {
  * Hashes put the largest in a group of their own, which halves the memory that `full` needs. */
 static const sweep_block rivals[] = {
     {{SIZES = CACHES, ACCESS = "batch,single", LAYOUTS = "all," RIVALS}},
+    {{SIZES = CACHES, ACCESS = "single", LAYOUTS = "sectorized-inline,window-inline"}},
     {{SIZES = CACHES, BITS = "8,16,24"}},
     {{SIZES = "L1,L2", OPS = "insert", LAYOUTS = "all," RIVALS}},
     {{SIZES = "DRAM", KEYS = "hashes", ACCESS = "batch,single",
