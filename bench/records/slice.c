@@ -34,10 +34,12 @@ uint64_t axes_key(const point *p, unsigned axes) {
     for (axis a = 0; a < AXES; a++) {
         const field *f = &fields[a];
         if ((axes & VARY(a)) && f->type == FIELD_TEXT) {
-            key = XXH64(field_text(f, p), strlen(field_text(f, p)), key);
+            key = scramble(g_quark_from_string(field_text(f, p)), key);
         } else if (axes & VARY(a)) {
             double value = field_number(f, p);
-            key = XXH64(&value, sizeof value, key);
+            uint64_t bits;
+            memcpy(&bits, &value, sizeof bits);
+            key = scramble(bits, key);
         }
     }
     return key;

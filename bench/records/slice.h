@@ -39,7 +39,7 @@ slice distinct(slice from, axis a);
 bool same_on_axis(const point *a, const point *b, axis which);
 bool same_on_axes(const point *a, const point *b, unsigned axes);
 
-/* A hash of the point's values on those axes. */
+/* A hash of the point's values on those axes. It holds only within one process. */
 uint64_t axes_key(const point *p, unsigned axes);
 
 /* How far the point is from the usual settings on those axes; about 1 for each that differs. */

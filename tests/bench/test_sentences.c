@@ -221,7 +221,7 @@ static void add_subject(results *run, GRand *random, const char *name, int kind,
     size_t measured = (size_t)g_rand_int_range(random, 1, LENGTH(densities) + 1);
     for (size_t i = 0; i < LENGTH(sizes); i++) {
         double ns = g_rand_double_range(random, 1, 1.4);
-        for (size_t j = 0; j < measured; j++) {
+        for (size_t j = 0; j < LENGTH(densities) && j < measured; j++) {
             record *r = kind == KIND_RIVAL
                             ? add_fuse_filter(run, sizes[i], densities[j], ns)
                             : add_record(run, made_up(name, kind, sizes[i], densities[j], ns));

@@ -98,12 +98,11 @@ GPtrArray *speed_up_tables(const results *run) {
     g_autoptr(GArray) duels = list_duels(run, KIND_PEER);
     GPtrArray *tables = new_tables();
     const unsigned fixed = ~(DUEL_VARIES | VARY(AXIS_BITS) | VARY(AXIS_PAGES));
-    const duel *most_usual = NULL;
-    for (guint first = 0, end; first < duels->len; first = end) {
+    for (guint first = 0, most_usual = 0, end; first < duels->len; first = end) {
         const duel *d = DUEL(duels, first);
         end = end_of_setting(duels, first);
-        most_usual = most_usual && same_opponent(most_usual, d) ? most_usual : d;
-        if (same_on_axes(&d->ours->at, &most_usual->ours->at, fixed)) {
+        most_usual = same_opponent(DUEL(duels, most_usual), d) ? most_usual : first;
+        if (same_on_axes(&d->ours->at, &DUEL(duels, most_usual)->ours->at, fixed)) {
             g_ptr_array_add(tables, speed_up_table(run, d, DUEL(duels, end)));
         }
     }
@@ -152,20 +151,22 @@ table *duel_table(const results *run, int kind) {
 static void tell_peer(GPtrArray *sentences, const results *run, const duel *first,
                       const duel *end) {
     size_t counts[COUNT_OF(outcome_names)] = {0};
-    const duel *worst = NULL;
+    const duel *worst = first;
     for (const duel *d = first; d < end; d++) {
         counts[outcome_of(d)]++;
-        worst = outcome_of(d) == BEHIND && (!worst || d->speed_up.value < worst->speed_up.value)
-                    ? d
-                    : worst;
+        if (outcome_of(d) == BEHIND &&
+            (outcome_of(worst) != BEHIND || d->speed_up.value < worst->speed_up.value)) {
+            worst = d;
+        }
     }
     g_autofree char *setting = describe_settings(&first->ours->at, DUEL_VARIES);
     g_autofree char *loss =
-        worst ? g_strdup_printf(" At worst we run at %.2fx its speed, for %s in %s: %s.",
-                                worst->speed_up.value, axis_label(AXIS_OP, &worst->ours->at),
-                                as_size_and_level(run, worst->ours->at.size_bytes).text,
-                                as_way_of_calling(worst).text)
-              : g_strdup("");
+        counts[BEHIND]
+            ? g_strdup_printf(" At worst we run at %.2fx its speed, for %s in %s: %s.",
+                              worst->speed_up.value, axis_label(AXIS_OP, &worst->ours->at),
+                              as_size_and_level(run, worst->ours->at.size_bytes).text,
+                              as_way_of_calling(worst).text)
+            : g_strdup("");
     g_autoptr(GPtrArray) tallies = new_sentences();
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         if (counts[i]) {

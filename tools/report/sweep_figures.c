@@ -8,8 +8,8 @@ typedef struct {
     axis x;
     scale x_scale;
     measure y;
-    record_test accept;
     axis dashed; /* a second axis, shown by dashes; AXES for none */
+    record_test accept;
     const char *caption;
 } sweep;
 
@@ -45,29 +45,29 @@ static bool is_candidate_with_rate(const record *r) {
 #define BY_THREADS "threads", AXIS_THREADS, SCALE_COUNTS
 
 static const sweep sweeps[] = {
-    {"throughput-size", "Throughput against size", BY_SIZE, THROUGHPUT, is_candidate_or_bound, AXES,
+    {"throughput-size", "Throughput against size", BY_SIZE, THROUGHPUT, AXES, is_candidate_or_bound,
      "Dotted lines mark the caches. Once a filter outgrows them, memory sets the pace."},
-    {"insert-size", "Inserts against size", BY_SIZE, THROUGHPUT, is_insert, AXES,
+    {"insert-size", "Inserts against size", BY_SIZE, THROUGHPUT, AXES, is_insert,
      "An insert cannot stop early, so it pays for all k bits."},
-    {"throughput-threads", "Throughput against threads", BY_THREADS, THROUGHPUT, is_not_build, AXES,
+    {"throughput-threads", "Throughput against threads", BY_THREADS, THROUGHPUT, AXES, is_not_build,
      "The total over all threads, from one wall-clock span."},
-    {"build-threads", "Building on several threads", BY_THREADS, THROUGHPUT, is_build,
-     AXIS_STRATEGY,
+    {"build-threads", "Building on several threads", BY_THREADS, THROUGHPUT, AXIS_STRATEGY,
+     is_build,
      "shared: atomic inserts. merge: a filter a thread, the merge included. owner: a range of "
      "blocks a thread."},
     {"hit-rate", "Throughput against hit rate", "probes that are present (%)", AXIS_HIT_RATE,
-     SCALE_LINEAR, THROUGHPUT, can_be_recommended, AXIS_ACCESS,
+     SCALE_LINEAR, THROUGHPUT, AXIS_ACCESS, can_be_recommended,
      "A filter that stops at the first clear bit, as classic does, is slowed by hits."},
-    {"latency", "Latency against size", BY_SIZE, LATENCY, is_dependent, AXES,
+    {"latency", "Latency against size", BY_SIZE, LATENCY, AXES, is_dependent,
      "Each key waits for the answer to the one before."},
     {"batch-size", "Throughput against batch size", "keys a call", AXIS_BATCH, SCALE_LOG,
-     THROUGHPUT, can_be_recommended, AXES,
+     THROUGHPUT, AXES, can_be_recommended,
      "A batch must be long enough to keep many cache misses in flight."},
     {"fan-out", "One key in many filters", "filters that each key is looked up in", AXIS_FAN_OUT,
-     SCALE_COUNTS, LATENCY, can_be_recommended, AXIS_ACCESS,
+     SCALE_COUNTS, LATENCY, AXIS_ACCESS, can_be_recommended,
      "each: one call for all of a key's filters. dependent: a call for each filter."},
     {"overfill", "Rate against load", "keys, as a multiple of the capacity", AXIS_LOAD,
-     SCALE_LINEAR, RATE, is_candidate_with_rate, AXES,
+     SCALE_LINEAR, RATE, AXES, is_candidate_with_rate,
      "What happens when a filter gets more keys than it was sized for."},
 
 };
@@ -116,7 +116,7 @@ static const char *keep_one_backend(const study *s, slice *data) {
     size_t kept = 0;
     for (size_t i = 0; i < data->count; i++) {
         const char *own = instruction_set(s->run, data->records[i]);
-        if (!own || g_str_equal(own, backend)) {
+        if (!own || g_strcmp0(own, backend) == 0) {
             data->records[kept++] = data->records[i];
         }
     }
@@ -175,14 +175,16 @@ chart *backends_figure(const machine *m) {
     g_auto(slice) layouts = slice_of_run(m->study.run, is_layout);
     g_autoptr(GArray) workloads = split_slice(layouts, ~VARY_SUBJECT);
     slice fullest = {0};
+    double least_odd = 0;
     for (guint i = 0; i < workloads->len; i++) {
         slice next = g_array_index(workloads, slice, i);
         g_auto(slice) backends = distinct(next, AXIS_BACKEND);
-        bool better =
-            next.count > fullest.count ||
-            (next.count == fullest.count && oddness(&next.records[0]->at, ~VARY(AXIS_SIZE)) <
-                                                oddness(&fullest.records[0]->at, ~VARY(AXIS_SIZE)));
-        fullest = backends.count > 1 && better ? next : fullest;
+        double odd = oddness(&next.records[0]->at, ~VARY(AXIS_SIZE));
+        if (backends.count > 1 &&
+            (next.count > fullest.count || (next.count == fullest.count && odd < least_odd))) {
+            fullest = next;
+            least_odd = odd;
+        }
     }
     if (fullest.count == 0) {
         return NULL;
