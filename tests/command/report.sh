@@ -37,6 +37,9 @@ refuses 2 "--out" report run.json --out -
 blockbloom report run.json --fpr 0.5% --out page >report.out
 has "at a rate of 0.5% it needs" report.out
 
+sed 's/"ns_low":[0-9.]*/"ns_low":1e-300/' run.json >absurd.json
+blockbloom report absurd.json --out absurd >/dev/null
+
 tiny --layouts floor --out none.json
 blockbloom report none.json --out none >report.out
 has "No filter was measured" report.out

@@ -96,9 +96,14 @@ interval axis_range(const chart *c, bool vertical) {
         return (interval){0, c->names->len - 0.5, -0.5};
     }
     if (kind == SCALE_LINEAR) {
-        double margin = range.high > range.low ? 0.05 * (range.high - range.low) : 1;
+        double margin =
+            range.high > range.low ? 0.05 * (range.high - range.low) : fmax(1, 0.05 * range.high);
         return (interval){0, vertical ? 0 : range.low - margin, range.high + margin};
     }
+    /* A damaged file may hold any number, and the ticks of an endless range never end. */
+    const double largest = 1e30;
+    range.low = fmin(fmax(range.low, 1 / largest), largest);
+    range.high = fmin(fmax(range.high, range.low), largest);
     /* At least wide enough for two round values. */
     double ratio = range.high / range.low, margin = fmax(pow(ratio, 0.06), sqrt(2.2 / ratio));
     margin = ((const series *)c->series->pdata[0])->drawing == DRAW_CELLS ? 1 : margin;

@@ -130,7 +130,8 @@ table *duel_table(const results *run, int kind) {
     table_headings(t, "against", "way of calling", "operation", "size", "we are", "speed-up",
                    "ours", "our ns", "our rate", "our bits", "theirs", "their ns", "their rate",
                    "their bits", "their call", "setting", NULL);
-    for (const duel *d = DUEL(duels, 0); duels->len && d < DUEL(duels, duels->len); d++) {
+    for (guint i = 0; i < duels->len; i++) {
+        const duel *d = DUEL(duels, i);
         const point *p = &d->ours->at;
         g_autofree char *setting = describe_settings(p, DUEL_VARIES);
         table_row(t);

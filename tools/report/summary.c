@@ -60,6 +60,9 @@ static table *times_table(const results *run, slice times) {
 }
 
 void print_summary(const results *run) {
+    if (run->count == 0) {
+        return;
+    }
     g_auto(slice) usual = choose_slice(run, TABLE_AXES | VARY(AXIS_OP), AXES, NULL);
     g_auto(slice) ops = distinct(usual, AXIS_OP);
     for (size_t i = 0; i < ops.count; i++) {
