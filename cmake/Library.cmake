@@ -16,6 +16,7 @@ function(blockbloom_objects name)
   target_include_directories(${name} PRIVATE include src)
   target_link_libraries(${name} PRIVATE blockbloom_dep_xxhash blockbloom_dep_simde)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_compile_definitions(${name} PRIVATE $<$<CONFIG:Debug>:BB_DEBUG_BUILD>)
   # Whatever the parent project's build type, it links the code that was measured.
   target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-semantic-interposition
     ${stack_probes})

@@ -16,7 +16,13 @@
 #error "blockbloom needs a 64-bit little-endian target"
 #endif
 
+#ifdef BB_DEBUG_BUILD
+#define BB_UNROLL
+#define BB_FLATTEN
+#else
 #define BB_UNROLL _Pragma("GCC unroll 16")
+#define BB_FLATTEN __attribute__((flatten))
+#endif
 #define BB_JOIN_TOKENS(a, b) a##_##b
 #define BB_JOIN(a, b) BB_JOIN_TOKENS(a, b)
 #define BB_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -6,8 +6,8 @@
 
 #include <stdint.h>
 
-/* Without optimisation, each inlined copy would get stack space of its own. */
-#ifdef __OPTIMIZE__
+/* In a debug build, forced copies would each take stack space, and long to compile. */
+#if defined(__OPTIMIZE__) && !defined(BB_DEBUG_BUILD)
 #define BB_INLINE static inline __attribute__((always_inline, unused))
 #else
 #define BB_INLINE static inline __attribute__((unused))
@@ -58,6 +58,14 @@ BB_INLINE uint64_t bb_wide_product(uint64_t a, uint64_t b, uint64_t *low) {
 #endif
 }
 
+/* On Arm, gcc would spend four instructions on rebuilding the constant for every key. */
+BB_INLINE uint64_t bb_in_register(uint64_t constant) {
+#if defined(__aarch64__) && !defined(__clang__)
+    __asm__("" : "+r"(constant));
+#endif
+    return constant;
+}
+
 /* BB_HASH_FOLDED. Both factors vary with the key: with a constant one, evenly spaced keys would
  * share too few bits, and so overfill a small filter. */
 BB_INLINE uint64_t bb_folded(uint64_t key, uint64_t salt) {
@@ -69,7 +77,7 @@ BB_INLINE uint64_t bb_folded(uint64_t key, uint64_t salt) {
             : "r"(salt), "r"(BB_FOLD_FLIPS)
             : "cc");
 #else
-    uint64_t low, high = bb_wide_product(key ^ BB_FOLD_FLIPS, key + salt, &low);
+    uint64_t low, high = bb_wide_product(key ^ bb_in_register(BB_FOLD_FLIPS), key + salt, &low);
 #endif
     return high ^ low;
 }

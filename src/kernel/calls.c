@@ -2,8 +2,8 @@
 #include "byte_hash.h"
 #include "filter.h"
 
-__attribute__((flatten, noinline)) static uint64_t hash_any(bb_byte_hash kind, uint64_t seed,
-                                                            const void *data, size_t len) {
+BB_FLATTEN __attribute__((noinline)) static uint64_t hash_any(bb_byte_hash kind, uint64_t seed,
+                                                              const void *data, size_t len) {
     return bb_hash_bytes(kind, seed, data, len);
 }
 
@@ -14,12 +14,11 @@ BB_INLINE uint64_t hash_string(bb_byte_hash kind, uint64_t seed, const void *dat
                                               : hash_any(kind, seed, data, len);
 }
 
-__attribute__((flatten)) uint64_t bb_hash(const bb_filter *filter, const void *data, size_t len) {
+BB_FLATTEN uint64_t bb_hash(const bb_filter *filter, const void *data, size_t len) {
     return hash_string(filter->hash->bytes, filter->seed, data, len);
 }
 
-__attribute__((flatten)) uint64_t bb_hash_for(const bb_options *options, const void *data,
-                                              size_t len) {
+BB_FLATTEN uint64_t bb_hash_for(const bb_options *options, const void *data, size_t len) {
     bool parquet = options->layout == BB_LAYOUT_PARQUET ||
                    (!options->layout && (options->arrow_sizes || options->hash == BB_HASH_PARQUET));
     return hash_string(parquet ? BB_BYTES_XXH64 : BB_BYTES_XXH3, options->seed, data, len);
@@ -33,7 +32,7 @@ bb_status bb_insert_hash(bb_filter *filter, uint64_t hash) {
     return filter->of_hash.mark(filter, hash);
 }
 
-__attribute__((flatten)) bb_status bb_insert(bb_filter *filter, const void *data, size_t len) {
+BB_FLATTEN bb_status bb_insert(bb_filter *filter, const void *data, size_t len) {
     return bb_insert_hash(filter, bb_hash(filter, data, len));
 }
 
@@ -45,8 +44,7 @@ bool bb_may_contain_hash(const bb_filter *filter, uint64_t hash) {
     return filter->of_hash.test(filter, hash);
 }
 
-__attribute__((flatten)) bool bb_may_contain(const bb_filter *filter, const void *data,
-                                             size_t len) {
+BB_FLATTEN bool bb_may_contain(const bb_filter *filter, const void *data, size_t len) {
     return bb_may_contain_hash(filter, bb_hash(filter, data, len));
 }
 
@@ -75,7 +73,6 @@ bb_status bb_insert_new_hash(bb_filter *filter, uint64_t hash, bool *was_new) {
     return insert_new(filter, &filter->of_hash, hash, was_new);
 }
 
-__attribute__((flatten)) bb_status bb_insert_new(bb_filter *filter, const void *data, size_t len,
-                                                 bool *was_new) {
+BB_FLATTEN bb_status bb_insert_new(bb_filter *filter, const void *data, size_t len, bool *was_new) {
     return bb_insert_new_hash(filter, bb_hash(filter, data, len), was_new);
 }

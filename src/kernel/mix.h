@@ -39,7 +39,8 @@ BB_INLINE void mix_lanes(const uint64_t *keys, uint64_t salt, uint64_t *mixed) {
 
 /* Parquet takes the top half of the mixed key as it is. */
 BB_INLINE uint64_t offset_of(uint64_t key, uint64_t multiplier, uint64_t mask, uint64_t span) {
-    uint64_t address = follows_parquet() ? key >> 32 << 32 : key * multiplier & mask;
+    uint64_t address =
+        follows_parquet() ? key >> 32 << 32 : key * bb_in_register(multiplier) & mask;
     return bb_block_offset(address, span, spec.stride);
 }
 

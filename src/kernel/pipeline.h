@@ -111,6 +111,18 @@ BB_INLINE void run_pass(pass *p, uint64_t *ring, bool may_flow) {
         answer(p, probed);
     } while (++probed < groups);
     drop_repeats(p);
+    p->ring = NULL;
+}
+
+/* Under a page, so that its frame needs no stack probe. */
+BB_INLINE void run_in_small_ring(pass *p, bool may_flow) {
+    _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + 2)];
+    run_pass(p, ring, may_flow);
+}
+
+BB_INLINE void run_in_large_ring(pass *p, bool may_flow) {
+    _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
+    run_pass(p, ring, may_flow);
 }
 
 /* The usual batches get copies of the pipeline that have fewer choices left to make. */
@@ -146,13 +158,10 @@ BB_INLINE size_t run_copy(copy which, context c, const uint64_t *keys, size_t co
             p.c.scalar_keys = GROUP;
         }
     }
-    /* A frame under a page needs no stack probe. */
     if (word_count(c.s.max_k) <= 2) {
-        _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + 2)];
-        run_pass(&p, ring, which != SHORT_COPY);
+        run_in_small_ring(&p, which != SHORT_COPY);
     } else {
-        _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
-        run_pass(&p, ring, which != SHORT_COPY);
+        run_in_large_ring(&p, which != SHORT_COPY);
     }
     return p.ones;
 }

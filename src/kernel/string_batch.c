@@ -136,12 +136,12 @@ BB_INLINE void hash_keys(const bb_filter *filter, const bb_keys *keys, bool list
     }
 }
 
-__attribute__((flatten)) void bb_hash_strings(const bb_filter *filter, const bb_keys *keys,
-                                              size_t first, size_t count, uint64_t *hashes) {
+BB_FLATTEN void bb_hash_strings(const bb_filter *filter, const bb_keys *keys, size_t first,
+                                size_t count, uint64_t *hashes) {
     hash_keys(filter, keys, false, first, count, hashes);
 }
 
-__attribute__((flatten)) void bb_hash_rows(const bb_filter *filter, const bb_keys *keys,
-                                           uint64_t *rows, size_t count) {
+BB_FLATTEN void bb_hash_rows(const bb_filter *filter, const bb_keys *keys, uint64_t *rows,
+                             size_t count) {
     hash_keys(filter, keys, true, 0, count, rows);
 }

@@ -184,6 +184,7 @@ BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_
     or_512(line, from_planes(to_planes(each_word(*bytes), each_word(*bits))));
 }
 
+#define group_set_bits group_set_bits
 BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,
                               const uint64_t *bits, unsigned count) {
     (void)count;

@@ -113,7 +113,9 @@ BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_
         line[byte_of(bytes, i)] |= (uint8_t)(1U << byte_of(bits, i));
     }
 }
+#endif
 
+#ifndef group_set_bits
 BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,
                               const uint64_t *bits, unsigned count) {
     uint8_t masks[GROUP * sizeof *bits];
@@ -121,6 +123,7 @@ BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint
     __asm__("" : "+m"(masks)); /* a byte is cheaper to load than to take from a register */
     for (size_t key = 0; key < GROUP; key++) {
         uint8_t *line = base + offsets[key];
+        __asm__("" : "+r"(line)); /* or gcc adds the offset again for each byte */
         BB_UNROLL
         for (size_t i = 0; i < 8; i++) {
             if (i == 4 && count <= 4) {

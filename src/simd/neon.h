@@ -60,6 +60,20 @@ BB_INLINE void one_hot_bytes(const uint64_t *bits, uint8_t *masks) {
     }
 }
 
+/* Without a branch a position: those with NO_BIT get a mask of 0. */
+#define line_set_bits line_set_bits
+BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits,
+                             unsigned count) {
+    (void)count;
+    uint8x16_t one_hot = bb_byte_masks(vreinterpretq_u8_u64(vld1q_dup_u64(bits)));
+    uint64_t masks = vgetq_lane_u64(vreinterpretq_u64_u8(one_hot), 0), numbers = *bytes;
+    __asm__("" : "+r"(line), "+r"(masks));
+    BB_UNROLL
+    for (unsigned i = 0; i < 64; i += 8) {
+        line[numbers >> i & 63] |= (uint8_t)(masks >> i);
+    }
+}
+
 #define group_has_windows group_has_windows
 BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
