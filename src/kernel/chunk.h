@@ -4,7 +4,13 @@
 
 #include "filter.h"
 
-enum { BB_CHUNK = 1024, BB_CHUNK_BITMAP_WORDS = BB_CHUNK / 64 + 2 };
+/* As many keys as leave a batch within 16 KiB of stack. A debug build's frames are larger. */
+#ifdef BB_DEBUG_BUILD
+enum { BB_CHUNK = 512 };
+#else
+enum { BB_CHUNK = 1024 };
+#endif
+enum { BB_CHUNK_BITMAP_WORDS = BB_CHUNK / 64 + 2 };
 
 typedef struct {
     const uint64_t *keys; /* the caller's own, or `scratch` */
