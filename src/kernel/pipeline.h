@@ -52,11 +52,9 @@ BB_INLINE void place_late(const pass *p, size_t group) {
     }
 }
 
-BB_INLINE void place_and_prefetch(const pass *p, size_t first, size_t end) {
-    for (size_t group = first; (p->c.lag || p->c.far) && group < end; group++) {
-        place_late(p, group);
-        prefetch_group(&p->c, slot_of(p, group));
-    }
+BB_INLINE void place_and_prefetch(const pass *p, size_t group) {
+    place_late(p, group);
+    prefetch_group(&p->c, slot_of(p, group));
 }
 
 BB_INLINE void answer(pass *p, size_t group) {
@@ -85,9 +83,11 @@ BB_INLINE void run_pass(pass *p, uint64_t *ring, bool may_flow) {
     size_t started = 0, placed = 0, probed = 0;
     do {
         start(p, started, false);
+        if (started >= p->c.lag) {
+            place_and_prefetch(p, placed++);
+        }
     } while (++started < (may_flow ? bb_min(depth, groups) : groups));
     if (may_flow && groups > depth) {
-        place_and_prefetch(p, 0, depth - p->c.lag);
         for (; probed + depth < p->count / GROUP; probed++) {
             const size_t next = probed + depth;
             answer(p, probed);
@@ -106,7 +106,9 @@ BB_INLINE void run_pass(pass *p, uint64_t *ring, bool may_flow) {
             start(p, groups - 1, false);
         }
     }
-    place_and_prefetch(p, placed, groups);
+    for (; may_flow && placed < groups; placed++) {
+        place_and_prefetch(p, placed);
+    }
     do {
         answer(p, probed);
     } while (++probed < groups);
