@@ -54,7 +54,7 @@ BB_INLINE void place_late(const pass *p, size_t group) {
 
 BB_INLINE void place_and_prefetch(const pass *p, size_t group) {
     place_late(p, group);
-    prefetch_group(&p->c, slot_of(p, group));
+    prefetch_keys(&p->c, slot_of(p, group), 0, GROUP);
 }
 
 BB_INLINE void answer(pass *p, size_t group) {
@@ -75,8 +75,21 @@ BB_INLINE void drop_repeats(pass *p) {
     }
 }
 
-/* A batch that fits the ring goes through it stage by stage. A longer one then flows: each step
- * probes the oldest group, and gives its slot to a new one. */
+/* Probes the oldest group, and gives its slot to the next. The prefetches are spread between the
+ * stages, since a burst of them stalls the core. */
+BB_INLINE void flow(pass *p, size_t oldest, size_t next) {
+    const uint64_t *placed = p->c.far ? slot_of(p, next - p->c.lag - 1) : NULL;
+    answer(p, oldest);
+    prefetch_keys(&p->c, placed, 0, 3);
+    /* The hardware's own prefetch of the keys falls behind while the filter's lines miss. */
+    __builtin_prefetch((const void *)((uintptr_t)(p->keys + next * GROUP) + KEY_BYTES_AHEAD));
+    start(p, next, true);
+    prefetch_keys(&p->c, placed, 3, 6);
+    place_late(p, next - p->c.lag);
+    prefetch_keys(&p->c, placed, 6, GROUP);
+}
+
+/* A batch that fits the ring goes through it stage by stage. A longer one then flows. */
 BB_INLINE void run_pass(pass *p, uint64_t *ring, bool may_flow) {
     p->ring = ring;
     const size_t depth = depth_of(p->c.s.max_k), groups = (p->count + GROUP - 1) / GROUP;
@@ -89,18 +102,10 @@ BB_INLINE void run_pass(pass *p, uint64_t *ring, bool may_flow) {
     } while (++started < (may_flow ? bb_min(depth, groups) : groups));
     if (may_flow && groups > depth) {
         for (; probed + depth < p->count / GROUP; probed++) {
-            const size_t next = probed + depth;
-            answer(p, probed);
-            /* The hardware's own prefetch of the keys falls behind while the filter's lines miss.
-             */
-            __builtin_prefetch(
-                (const void *)((uintptr_t)(p->keys + next * GROUP) + KEY_BYTES_AHEAD));
-            start(p, next, true);
-            place_late(p, next - p->c.lag);
-            prefetch_group(&p->c, slot_of(p, next - p->c.lag - 1));
+            flow(p, probed, probed + depth);
         }
         placed = probed + depth - p->c.lag;
-        prefetch_group(&p->c, slot_of(p, placed - 1));
+        prefetch_keys(&p->c, slot_of(p, placed - 1), 0, GROUP);
         if (p->count % GROUP) {
             answer(p, probed++);
             start(p, groups - 1, false);
