@@ -145,10 +145,16 @@ LOOP size_t insert_new_batch(void *filter, bb_keys keys, const request *r) {
     return count;
 }
 
+/* Integers get a batch loop whose type of key is a constant, as it is in a user's own loop. */
 #define ALL_FORMS(name)                                                                     \
     static size_t name(void *const *filters, const request *r) {                            \
-        return r->access == BB_SUBJECT_BATCH    ? each_batch(filters, r, name##_batch)      \
-               : r->keys.type == BB_KEYS_BYTES  ? each_string(filters, r, name##_string)    \
+        if (r->access == BB_SUBJECT_BATCH) {                                                \
+            const bb_keys integers = bb_keys_u64(r->keys.items, r->keys.count);             \
+            return r->keys.type == BB_KEYS_U64                                              \
+                       ? each_batch_of(integers, filters[0], r, name##_batch)               \
+                       : each_batch(filters, r, name##_batch);                              \
+        }                                                                                   \
+        return r->keys.type == BB_KEYS_BYTES    ? each_string(filters, r, name##_string)    \
                : r->keys.type == BB_KEYS_HASHES ? each_integer(filters, r, name##_hash)     \
                                                 : each_integer(filters, r, name##_integer); \
     }

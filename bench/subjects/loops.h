@@ -93,13 +93,19 @@ LOOP size_t each_string(void *const *filters, const request *r, bool (*call)(voi
     EACH_KEY(bb_bytes, STRING_AT, call);
 }
 
-LOOP size_t each_batch(void *const *filters, const request *r,
-                       size_t (*call)(void *, bb_keys, const request *)) {
+LOOP size_t each_batch_of(bb_keys keys, void *filter, const request *r,
+                          size_t (*call)(void *, bb_keys, const request *)) {
+    const size_t batch = r->batch;
     size_t total = 0;
-    for (size_t first = 0; first < r->keys.count; first += r->batch) {
-        total += call(filters[0], keys_slice(r->keys, first, r->batch), r);
+    for (size_t first = 0; first < keys.count; first += batch) {
+        total += call(filter, keys_slice(keys, first, batch), r);
     }
     return total;
+}
+
+LOOP size_t each_batch(void *const *filters, const request *r,
+                       size_t (*call)(void *, bb_keys, const request *)) {
+    return each_batch_of(r->keys, filters[0], r, call);
 }
 
 /* Defines a loop for a subject that takes byte strings alone, one a call. An integer is its eight

@@ -48,7 +48,15 @@ struct already_hashed {
         return hash;
     }
 };
-using integer_hash = boost::hash<uint64_t>;
+
+// Holds the key in a register. When a multiply reads it from memory, Zen 4 makes that wait for the
+// insert before, and single inserts take four times as long.
+struct integer_hash {
+    std::size_t operator()(uint64_t key) const {
+        __asm__("" : "+r"(key));
+        return boost::hash<uint64_t>{}(key);
+    }
+};
 
 template <class Hash, std::size_t Rounds, class Block, std::size_t Stride = 0>
 using filter = bloom::filter<uint64_t, Rounds, Block, Stride, Hash, prepared_memory<unsigned char>>;
