@@ -31,8 +31,9 @@ typedef struct {
     unsigned max_k;
     bb_key_functions unmixed, mixed;
     bb_pass singly[BB_OPS]; /* one key after another, through all of its rounds */
-    /* The same with less to set up, for 1 to 8 unmixed keys; BB_OP_MARK takes more too. */
-    size_t (*few[BB_OPS])(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap);
+    /* The same with less to set up, for 1 to 16 unmixed keys; mark_few takes more too. */
+    size_t (*test_few)(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap);
+    bb_status (*mark_few)(const bb_filter *, const uint64_t *keys, size_t count);
 } bb_key_kernels;
 
 typedef struct {

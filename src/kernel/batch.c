@@ -6,10 +6,16 @@ enum { FEW_STRINGS = 12 };
 /* The frames that hold a chunk stay apart, so that no call pays for one that it does not need. */
 #define OWN_FRAME __attribute__((noinline)) static
 
+/* Whether single keys beat the pipeline, which would run all of a second group for a few more. */
+BB_INLINE bool is_few(size_t count) {
+    return count - 1 < BB_GROUP + BB_GROUP / 2 && count != BB_GROUP;
+}
+
 BB_INLINE size_t run_pass(const bb_filter *filter, bb_op op, const uint64_t *keys, size_t count,
                           uint8_t *bitmap, bool mixed) {
-    if (!mixed && count - 1 < BB_GROUP - 1) {
-        return filter->one_key->few[op](filter, keys, count, bitmap);
+    if (!mixed && op != BB_OP_MARK_NEW && is_few(count)) {
+        return op == BB_OP_TEST ? filter->one_key->test_few(filter, keys, count, bitmap)
+                                : (size_t)filter->one_key->mark_few(filter, keys, count);
     }
     const bb_pass *passes = count < BB_GROUP ? filter->one_key->singly : filter->batch->pipelined;
     return passes[op](filter, keys, count, bitmap, mixed ? BB_BLOCK_MULTIPLIER : 0);
@@ -115,13 +121,20 @@ bb_status(bb_insert_batch)(bb_filter *filter, bb_keys keys) {
     return bb_insert_batch_at(filter, &keys);
 }
 
-bb_status bb_insert_u64_batch(bb_filter *filter, const uint64_t *keys, size_t count) {
+OWN_FRAME bb_status insert_integers(bb_filter *filter, const uint64_t *keys, size_t count) {
     const bb_keys column = bb_keys_u64(keys, count);
     bb_status status = check_insert(filter, &column);
     if (status == BB_OK) {
         run_integers(filter, BB_OP_MARK, keys, count, NULL);
     }
     return status;
+}
+
+bb_status bb_insert_u64_batch(bb_filter *filter, const uint64_t *keys, size_t count) {
+    /* A few keys cannot pay for a frame: this way there is only a jump. */
+    return filter && keys && filter->direct && !filter->read_only && is_few(count)
+               ? filter->one_key->mark_few(filter, keys, count)
+               : insert_integers(filter, keys, count);
 }
 
 bb_status bb_insert_new_batch(bb_filter *filter, bb_keys keys, uint8_t *bitmap, size_t *new_count) {

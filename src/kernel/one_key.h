@@ -71,35 +71,42 @@ BB_INLINE void prefetch_key(const context *c, uint64_t key) {
     }
 }
 
-/* Up to eight keys, or for BB_OP_MARK any number. No branch waits for an answer, so the core
- * overlaps the keys' cache misses by itself. */
-BB_INLINE size_t run_few(bb_op op, const context *c, const uint64_t *keys, size_t count,
-                         uint8_t *bitmap) {
+/* Returns a bit a key, so only BB_OP_MARK takes more than 32. No branch waits for an answer, so the
+ * core overlaps the keys' cache misses by itself. */
+BB_INLINE unsigned run_few(bb_op op, const context *c, const uint64_t *keys, size_t count) {
     unsigned answers = 0;
+    if (op == BB_OP_TEST) {
+        do { /* backwards, which saves a shift and a register */
+            answers += answers + run_key(op, c, keys[count - 1]);
+        } while (--count);
+        return answers;
+    }
     size_t i = 0;
     do {
-        if (op == BB_OP_TEST) { /* backwards, which saves a shift */
-            answers += answers + run_key(op, c, keys[count - 1 - i]);
-        } else if (op == BB_OP_MARK_NEW) {
-            answers |= (unsigned)!run_key(op, c, keys[i]) << i;
-        } else {
-            run_key(op, c, keys[i]);
-        }
+        const bool is_new = !run_key(op, c, keys[i]);
+        answers |= op == BB_OP_MARK_NEW ? (unsigned)is_new << i : 0;
     } while (++i < count);
-    if (op != BB_OP_MARK) {
-        *bitmap = (uint8_t)answers;
-    }
-    return (size_t)__builtin_popcount(answers);
+    return answers;
 }
 
 BB_INLINE size_t run_singly(bb_op op, const context *c, const uint64_t *keys, size_t count,
                             uint8_t *bitmap) {
     size_t ones = 0;
     for (size_t first = 0; first < count; first += 8) {
-        ones += run_few(op, c, keys + first, bb_min(8, count - first),
-                        op == BB_OP_MARK ? NULL : bitmap + first / 8);
+        const unsigned answers = run_few(op, c, keys + first, bb_min(8, count - first));
+        if (op != BB_OP_MARK) {
+            bitmap[first / 8] = (uint8_t)answers;
+            ones += (size_t)__builtin_popcount(answers);
+        }
     }
     return ones;
+}
+
+BB_INLINE size_t test_few(const context *c, const uint64_t *keys, size_t count, uint8_t *bitmap) {
+    const unsigned answers = run_few(BB_OP_TEST, c, keys, count);
+    bitmap[count > 8] = (uint8_t)(answers >> 8);
+    bitmap[0] = (uint8_t)answers;
+    return (size_t)__builtin_popcount(answers);
 }
 
 #define KEY_FUNCTIONS(name, shared, max_k, mixed)                        \
@@ -121,30 +128,42 @@ BB_INLINE size_t run_singly(bb_op op, const context *c, const uint64_t *keys, si
         return !run_key(BB_OP_MARK_NEW, &c, key);                        \
     }
 
-#define SINGLY_FUNCTION(name, op, shared, max_k)                                          \
-    static size_t name(const bb_filter *filter, const uint64_t *keys, size_t count,       \
-                       uint8_t *bitmap, uint64_t multiplier) {                            \
-        const context c = context_of(filter, shared, max_k, multiplier != 0);             \
-        return run_singly(op, &c, keys, count, bitmap);                                   \
-    }                                                                                     \
-    static size_t few_##name(const bb_filter *filter, const uint64_t *keys, size_t count, \
-                             uint8_t *bitmap) {                                           \
-        const context c = context_of(filter, shared, max_k, false);                       \
-        return run_few(op, &c, keys, count, bitmap);                                      \
+#define SINGLY_FUNCTION(name, op, shared, max_k)                                    \
+    static size_t name(const bb_filter *filter, const uint64_t *keys, size_t count, \
+                       uint8_t *bitmap, uint64_t multiplier) {                      \
+        const context c = context_of(filter, shared, max_k, multiplier != 0);       \
+        return run_singly(op, &c, keys, count, bitmap);                             \
+    }
+
+#define FEW_FUNCTIONS(name, shared, max_k)                                                     \
+    static size_t test_few_##name(const bb_filter *filter, const uint64_t *keys, size_t count, \
+                                  uint8_t *bitmap) {                                           \
+        const context c = context_of(filter, shared, max_k, false);                            \
+        return test_few(&c, keys, count, bitmap);                                              \
+    }                                                                                          \
+    static bb_status mark_few_##name(const bb_filter *filter, const uint64_t *keys,            \
+                                     size_t count) {                                           \
+        const context c = context_of(filter, shared, max_k, false);                            \
+        run_few(BB_OP_MARK, &c, keys, count);                                                  \
+        return BB_OK;                                                                          \
     }
 
 #define KERNEL_TABLE bb_key_kernels
 #define KERNEL_FUNCTIONS(name, shared, max_k)                      \
     KEY_FUNCTIONS(name, shared, max_k, false)                      \
     KEY_FUNCTIONS(mixed_##name, shared, max_k, true)               \
+    FEW_FUNCTIONS(name, shared, max_k)                             \
     SINGLY_FUNCTION(test_singly_##name, BB_OP_TEST, shared, max_k) \
     SINGLY_FUNCTION(mark_singly_##name, BB_OP_MARK, shared, max_k) \
     SINGLY_FUNCTION(mark_new_singly_##name, BB_OP_MARK_NEW, shared, max_k)
 #define KEY_ROW(name) \
     { test_##name, prefetch_##name, mark_##name, mark_new_##name }
-#define OP_ROW(prefix, name) \
-    { prefix##test_singly_##name, prefix##mark_singly_##name, prefix##mark_new_singly_##name }
-#define KERNEL_ROW(name, max_k) \
-    { max_k, KEY_ROW(name), KEY_ROW(mixed_##name), OP_ROW(, name), OP_ROW(few_, name) }
+#define SINGLY_ROW(name) \
+    { test_singly_##name, mark_singly_##name, mark_new_singly_##name }
+#define KERNEL_ROW(name, max_k)                                                         \
+    {                                                                                   \
+        max_k, KEY_ROW(name), KEY_ROW(mixed_##name), SINGLY_ROW(name), test_few_##name, \
+            mark_few_##name                                                             \
+    }
 
 #endif

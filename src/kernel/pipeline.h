@@ -191,7 +191,7 @@ BB_INLINE size_t run_copy(copy which, context c, const uint64_t *keys, size_t co
     static size_t name(PASS_PARAMETERS) {                                     \
         const context c = context_of(op, shared, max_k, filter, multiplier);  \
         return is_quicker_singly(&c, count)                                   \
-                   ? filter->one_key->few[op](filter, keys, count, bitmap)    \
+                   ? (size_t)filter->one_key->mark_few(filter, keys, count)   \
                : !is_usual(&c)          ? name##_GENERAL_COPY(PASS_ARGUMENTS) \
                : count <= DEPTH * GROUP ? name##_SHORT_COPY(PASS_ARGUMENTS)   \
                : c.far                  ? name##_FAR_COPY(PASS_ARGUMENTS)     \
