@@ -52,9 +52,15 @@ BB_INLINE void place_late(const pass *p, size_t group) {
     }
 }
 
+BB_INLINE void prefetch(const pass *p, size_t group, unsigned first_key, unsigned end) {
+    if (p->c.far && first_key < end) {
+        prefetch_keys(&p->c, slot_of(p, group), first_key, end);
+    }
+}
+
 BB_INLINE void place_and_prefetch(const pass *p, size_t group) {
     place_late(p, group);
-    prefetch_keys(&p->c, slot_of(p, group), 0, GROUP);
+    prefetch(p, group, 0, GROUP);
 }
 
 BB_INLINE void answer(pass *p, size_t group) {
@@ -75,18 +81,19 @@ BB_INLINE void drop_repeats(pass *p) {
     }
 }
 
-/* Probes the oldest group, and gives its slot to the next. The prefetches are spread between the
- * stages, since a burst of them stalls the core. */
+/* Probes the oldest group, and gives its slot to the next. Where there is a lag the stages are
+ * long, and prefetches are spread between them, since a burst stalls the core. */
 BB_INLINE void flow(pass *p, size_t oldest, size_t next) {
-    const uint64_t *placed = p->c.far ? slot_of(p, next - p->c.lag - 1) : NULL;
+    const unsigned share = p->c.lag ? 3 : 0;
+    const size_t placed = next - p->c.lag - 1;
     answer(p, oldest);
-    prefetch_keys(&p->c, placed, 0, 3);
+    prefetch(p, placed, 0, share);
     /* The hardware's own prefetch of the keys falls behind while the filter's lines miss. */
     __builtin_prefetch((const void *)((uintptr_t)(p->keys + next * GROUP) + KEY_BYTES_AHEAD));
     start(p, next, true);
-    prefetch_keys(&p->c, placed, 3, 6);
+    prefetch(p, placed, share, 2 * share);
     place_late(p, next - p->c.lag);
-    prefetch_keys(&p->c, placed, 6, GROUP);
+    prefetch(p, placed, 2 * share, GROUP);
 }
 
 /* A batch that fits the ring goes through it stage by stage. A longer one then flows. */
@@ -105,7 +112,7 @@ BB_INLINE void run_pass(pass *p, uint64_t *ring, bool may_flow) {
             flow(p, probed, probed + depth);
         }
         placed = probed + depth - p->c.lag;
-        prefetch_keys(&p->c, slot_of(p, placed - 1), 0, GROUP);
+        prefetch(p, placed - 1, 0, GROUP);
         if (p->count % GROUP) {
             answer(p, probed++);
             start(p, groups - 1, false);

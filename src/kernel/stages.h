@@ -95,11 +95,9 @@ BB_INLINE void place_group(const context *c, const uint64_t *mixed, uint64_t *sl
 }
 
 BB_INLINE void prefetch_keys(const context *c, const uint64_t *slot, unsigned first, unsigned end) {
-    if (c->far) {
-        BB_UNROLL
-        for (unsigned i = first; i < end; i++) {
-            prefetch_block(c->op, c->bits + slot[i]);
-        }
+    BB_UNROLL
+    for (unsigned i = first; i < end; i++) {
+        prefetch_block(c->op, c->bits + slot[i]);
     }
 }
 
