@@ -18,10 +18,18 @@ has "Use " page/index.html
 lacks " src=" page/index.html
 
 # A reused folder loses the last report's plots, and nothing else.
-touch page/mine.svg page/2-latency.svg
+cp page/rate-bits.svg page/2-latency.svg
+echo '<title>Gnuplot</title>' >page/backends.svg
+echo mine | tee page/mine.svg >page/2024-latency.svg
 tiny --layouts blocked --out one.json
 blockbloom report one.json --out page >/dev/null
-same "$(cd page && echo *)" "index.html mine.svg rate-bits.svg rate-throughput.svg"
+same "$(cd page && echo *)" "2024-latency.svg index.html mine.svg rate-bits.svg rate-throughput.svg"
+for name in index.html rate-bits.svg; do
+    mkdir "has-$name"
+    echo mine >"has-$name/$name"
+    refuses 1 "$name is not from a report" report one.json --out "has-$name"
+    same "$(cat "has-$name"/*)" mine
+done
 
 # A write that fails, here for a limit on the size of files, leaves the old report as it was.
 cp -r page before

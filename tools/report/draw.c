@@ -294,7 +294,7 @@ static char *finish_file(const patterns *p, const chart *c, const char *drawn) {
     g_autofree char *clean = without(p->clutter, drawn);
     const char *inside = strchr(clean, '>') + 1;
     GString *svg = g_string_new_len(clean, inside - clean);
-    markup(svg, "\n<title>%s</title>\n<desc>%s</desc>", c->title, c->caption);
+    markup(svg, "\n" PLOT_MARK "\n<title>%s</title>\n<desc>%s</desc>", c->title, c->caption);
     g_string_append_printf(svg, "%s\n", inside);
     return g_string_free(svg, FALSE);
 }

@@ -4,6 +4,9 @@
 
 #include "chart.h"
 
+/* Near the start of a plot's file, so that a later report knows it from the user's. */
+#define PLOT_MARK "<!-- drawn by blockbloom report -->"
+
 /* Sets each chart's file_svg if it has a name, and its page_svg if it is on the page.
  *
  * A file has its title, axis labels and legend drawn in. The page sets those as HTML, where they

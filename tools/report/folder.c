@@ -7,6 +7,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#define PAGE_NAME "index.html"
+
 typedef struct {
     char *name;
     const char *contents;
@@ -42,7 +44,7 @@ static GArray *list_plots(const report *r) {
     return outputs;
 }
 
-/* Whether some report could have written a file of that name. Any other is the user's. */
+/* Whether some report could have written a file of that name. */
 static bool is_plot_name(const char *name) {
     size_t digits = strspn(name, "0123456789");
     const char *bare = digits && name[digits] == '-' ? name + digits + 1 : name;
@@ -54,6 +56,33 @@ static bool is_plot_name(const char *name) {
     return found;
 }
 
+static bool begins_with_mark(const char *folder, const char *name, const char *mark) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char start[4096] = "";
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (file) {
+        start[fread(start, 1, sizeof start - 1, file)] = '\0';
+        fclose(file);
+    }
+    return strstr(start, mark) != NULL;
+}
+
+/* Any other file is the user's. The plots of 0.1 have no mark, but lie beside its page. */
+static bool is_from_a_report(const char *folder, const char *name) {
+    const bool has_page = begins_with_mark(folder, PAGE_NAME, "<title>blockbloom report</title>");
+    return g_str_equal(name, PAGE_NAME)
+               ? has_page
+               : is_plot_name(name) &&
+                     (begins_with_mark(folder, name, PLOT_MARK) ||
+                      (has_page && begins_with_mark(folder, name, "<title>Gnuplot</title>")));
+}
+
+static bool check_can_replace(const char *folder, const char *name, const char *path) {
+    return check_can_save(path) &&
+           (!g_file_test(path, G_FILE_TEST_EXISTS) || is_from_a_report(folder, name) ||
+            fail("%s is not from a report; move it, or give another --out", path));
+}
+
 static bool remove_stale_plots(const char *folder, const GArray *outputs) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GDir) entries = g_dir_open(folder, 0, &error);
@@ -61,7 +90,7 @@ static bool remove_stale_plots(const char *folder, const GArray *outputs) {
         return fail("cannot look for old plots: %s", error->message);
     }
     for (const char *name; (name = g_dir_read_name(entries));) {
-        bool stale = is_plot_name(name);
+        bool stale = is_plot_name(name) && is_from_a_report(folder, name);
         for (guint i = 0; stale && i < outputs->len; i++) {
             stale = !g_str_equal(g_array_index(outputs, output, i).name, name);
         }
@@ -82,7 +111,7 @@ static bool write_outputs(const char *folder, const GArray *outputs) {
             const output *o = &g_array_index(outputs, output, i);
             g_autofree char *path = g_build_filename(folder, o->name, NULL);
             if (!(writing ? save_file(path, o->contents, strlen(o->contents))
-                          : check_can_save(path))) {
+                          : check_can_replace(folder, o->name, path))) {
                 return false;
             }
         }
@@ -117,7 +146,7 @@ bool write_report(const char *folder, const results *runs, size_t count, double 
     g_autoptr(GArray) outputs = list_plots(&r);
     /* The page is by far the largest, so a disk that is nearly full fails before any plot changes.
      */
-    output index = {g_strdup("index.html"), page};
+    output index = {g_strdup(PAGE_NAME), page};
     g_array_prepend_val(outputs, index);
     return write_outputs(folder, outputs);
 }
