@@ -15,6 +15,7 @@ struct key_reader {
     uint64_t *integers;
     uint64_t keys_so_far;
     bool noted_padding, noted_encoding;
+    bool may_be_table; /* nothing has said so, or denied it */
 };
 
 static bool has_extension(const char *path, const char *extension) {
@@ -42,6 +43,7 @@ key_reader *key_reader_open(const key_input *source) {
         reader->table = table_new(reader->lines.in.name, source->column,
                                   (char)(chosen ? chosen : usual), chosen != 0);
     }
+    reader->may_be_table = !reader->table && chosen != WHOLE_LINES;
     return reader;
 }
 
@@ -123,16 +125,26 @@ static bool parse_integers(key_reader *reader) {
 
 /* ---- Strings that may not be what their owner thinks ---- */
 
-static void note_padding(key_reader *reader) {
+static void note_likely_table(key_reader *reader) {
+    note("%s looks like a table, but each whole line is a key; --column takes one column, and "
+         "--delimiter none confirms whole lines",
+         reader->lines.in.name);
+    reader->may_be_table = false;
+}
+
+/* A spreadsheet quotes only the cells that need it, so any line may be the first to show that. */
+static void note_odd_ends(key_reader *reader) {
     const text_batch texts = reader->texts;
     for (size_t i = 0; i < texts.count; i++) {
-        const char *key = texts.keys[i].data;
-        bool ends = is_space_or_tab(key[texts.keys[i].len - 1]);
-        if (ends || is_space_or_tab(*key)) {
+        const char *key = texts.keys[i].data, last = key[texts.keys[i].len - 1];
+        if ((is_space_or_tab(last) || is_space_or_tab(*key)) && !reader->noted_padding) {
             note("%s: the key on line %" PRIu64 " %s a space or tab, which counts as part of it",
-                 reader->lines.in.name, texts.line_numbers[i], ends ? "ends in" : "starts with");
+                 reader->lines.in.name, texts.line_numbers[i],
+                 is_space_or_tab(last) ? "ends in" : "starts with");
             reader->noted_padding = true;
-            return;
+        }
+        if (*key == '"' && last == '"' && reader->may_be_table) {
+            note_likely_table(reader);
         }
     }
 }
@@ -163,35 +175,26 @@ static void note_encoding(key_reader *reader) {
     }
 }
 
-/* Keys may have commas or quotes of their own, so this is no ground for refusing them. */
-static void note_likely_table(const key_reader *reader) {
+/* Keys may have commas of their own, so this is no ground for refusing them. */
+static bool is_evenly_delimited(const text_batch *texts) {
     enum { SAMPLE = 100 };
-    const text_batch *texts = &reader->texts;
     size_t first_count, count;
     const char delimiter[] = {find_delimiter(texts->keys[0], ",;\t", &first_count), 0};
-    bool delimited = *delimiter != 0, quoted = true;
-    for (size_t i = 0; i < smaller(texts->count, SAMPLE); i++) {
-        const char *key = texts->keys[i].data;
+    bool even = *delimiter != 0;
+    for (size_t i = 0; even && i < smaller(texts->count, SAMPLE); i++) {
         find_delimiter(texts->keys[i], delimiter, &count);
-        delimited = delimited && count == first_count;
-        quoted = quoted && key[0] == '"' && key[texts->keys[i].len - 1] == '"';
+        even = count == first_count;
     }
-    if (delimited || quoted) {
-        note("%s looks like a table, but each whole line is a key; --column takes one column, and "
-             "--delimiter none confirms whole lines",
-             reader->lines.in.name);
-    }
+    return even;
 }
 
 static void note_doubts(key_reader *reader) {
-    if (!reader->noted_padding) {
-        note_padding(reader);
-    }
+    note_odd_ends(reader);
     if (reader->lines.in.done <= MIB) { /* checking it all would cost as much as the rest */
         note_encoding(reader);
     }
-    if (reader->keys_so_far == 0 && reader->texts.count && !reader->table &&
-        reader->source.delimiter != WHOLE_LINES) {
+    if (reader->keys_so_far == 0 && reader->texts.count && reader->may_be_table &&
+        is_evenly_delimited(&reader->texts)) {
         note_likely_table(reader);
     }
 }

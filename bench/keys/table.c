@@ -128,6 +128,8 @@ static bool find_named_column(table *t) {
 
 static bool take_first_row(table *t) {
     t->width = t->cells;
+    /* A number beyond the last column can only be a name, such as a year. */
+    t->named = t->named || (t->column && t->wanted >= t->width && match_columns(t, strcmp));
     if (t->named) {
         g_string_assign(t->header, t->row->str);
         return find_named_column(t);

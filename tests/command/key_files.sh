@@ -52,6 +52,11 @@ refuses 1 "'email,id' has 2 columns; give --column" bench --key-file users.csv
 refuses 1 "no column named 'name'" bench --key-file users.csv --column name
 blockbloom bench --key-file - --list <users.csv >/dev/null 2>notes.txt
 has "looks like a table" notes.txt
+{ seq 500 && echo '"Hopper, Grace"'; } | blockbloom build --out names.bb - 2>notes.txt
+has "looks like a table" notes.txt
+printf 'name,2024\nAda,7\n' >years.csv
+blockbloom build --column 2024 --fpr 1e-9 --out years.bb years.csv 2>/dev/null
+same "$(printf '2024\n7\n' | blockbloom query years.bb)" 7
 
 # 2,499 of 2,500 are hits, which is not all.
 seq 17502 20001 >nearly.txt

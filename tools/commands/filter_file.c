@@ -35,7 +35,9 @@ static bool read_stream(filter_file *file, input *in) {
     bb_filter *filter;
     bb_status status = bb_read_fd(in->descriptor, &filter);
     if (status != BB_OK) {
-        return fail("%s: %s", file->name, cause_of(status));
+        return fail("%s: %s%s", file->name, cause_of(status),
+                    status == BB_ERROR_NOT_A_FILTER ? "; if it is compressed, decompress it first"
+                                                    : "");
     }
     file->filter = filter;
     char next;
