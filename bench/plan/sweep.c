@@ -267,17 +267,23 @@ sweep_status plan_sweep(const session *s, const preset *base, const sweep_block 
     return status;
 }
 
-bool drop_failed_subjects(results *plan, size_t first) {
-    size_t planned = plan->count;
-    plan->count = first;
-    for (const record *r = plan->records + first; r < plan->records + planned; r++) {
-        if (registry_at(registry_rank(r->at.layout))->failed) {
-            note("%s has failed, and is measured no further", r->at.layout);
-        } else {
-            plan->records[plan->count++] = *r;
+bool drop_failed_subjects(results *run) {
+    size_t before = run->count;
+    run->count = 0;
+    for (size_t i = 0; i < before; i++) {
+        const registry_row *row = registry_at(registry_rank(run->records[i].at.layout));
+        if (!row || !row->failed) {
+            run->records[run->count++] = run->records[i];
         }
     }
-    return plan->count < planned;
+    json_t *names = json_array();
+    for (size_t i = 0; registry_at(i); i++) {
+        if (registry_at(i)->failed) {
+            json_array_append_new(names, json_string(registry_at(i)->name));
+        }
+    }
+    json_object_set_new(run->context, "failed", names);
+    return run->count < before;
 }
 
 size_t group_length(const record *records, size_t count) {

@@ -12,9 +12,9 @@ typedef enum { SWEEP_OK, SWEEP_CANNOT_RUN, SWEEP_WRONG_USAGE } sweep_status;
 sweep_status plan_sweep(const session *s, const preset *base, const sweep_block *chosen,
                         results *plan);
 
-/* Takes the subjects that have failed out of the plan's records from `first` on, so that the others
- * can be measured. False if there were none to take out. */
-bool drop_failed_subjects(results *plan, size_t first);
+/* Removes every point of the subjects that have failed, and names those in the context. Returns
+ * whether there were any such points. */
+bool drop_failed_subjects(results *run);
 
 /* How many records from the first form one group for measure_group. */
 size_t group_length(const record *records, size_t count);

@@ -29,6 +29,9 @@ bool results_read_measured(const char *path, results *run);
 /* Whether it has fewer points than were planned. */
 bool is_cut_short(const results *run);
 
+/* A sentence, without its full stop, on the subjects that failed, or NULL. The caller frees it. */
+char *describe_failures(const results *run);
+
 /* The file's contents. The caller frees them. */
 char *results_to_json(const results *run);
 

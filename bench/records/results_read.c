@@ -122,6 +122,20 @@ bool is_cut_short(const results *run) {
     return (double)run->count < context_number(run, "points");
 }
 
+char *describe_failures(const results *run) {
+    GString *names = g_string_new("");
+    size_t i;
+    json_t *name;
+    json_array_foreach (json_object_get(run->context, "failed"), i, name) {
+        if (json_is_string(name)) {
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", json_string_value(name));
+        }
+    }
+    const bool any = names->len > 0;
+    g_string_prepend(names, "Failed and left out, for losing keys or having no room for them: ");
+    return g_string_free(names, !any);
+}
+
 bool results_read_measured(const char *path, results *run) {
     if (!results_read(path, run)) {
         return false;

@@ -59,7 +59,8 @@ TEST(a_rival_is_named_with_its_price_and_never_recommended) {
         "If the set never changes, a binary fuse filter, fuse8, wins on speed and memory: it takes "
         "0.50x (0.50-0.50) as long and needs 26% less memory, and its build takes 30x as long.",
         true);
-    assert_finds(&run, 0.003, "fuse", false);
+    assert_finds(&run, 0.003, "binary fuse", false);
+    assert_finds(&run, 0.003, "Left out, as not measured near this rate: fuse8.", true);
     results_free(&run);
 }
 

@@ -39,6 +39,8 @@ has "Assuming --keys strings" advice.txt
 has "Measured at the real size" advice.txt
 has "with the portable backend" advice.txt
 has "Break-even" advice.txt
+blockbloom pick --count 5k --access single --backend portable >advice.txt 2>/dev/null
+lacks -inline advice.txt
 
 blockbloom pick --count 5k --scenario lsm >lsm.txt 2>/dev/null
 has "Assuming --filters 8 --fan-out 8 --access each --keys strings" lsm.txt
@@ -56,6 +58,13 @@ lacks '"recommendation": "none"' hits.json
 blockbloom pick --count 1G --hit-rate 100% --json >hits.json
 same "$(json_value recommendation hits.json)" none
 
+# The build line reads the keys as pick did: here --column is for the probes alone.
+seq -f '%.0f,a' 5000 >list.txt
+seq -f '%.0f,b' 5000 >probes.csv
+blockbloom pick --key-file list.txt --probe-file probes.csv --column 1 >advice.txt 2>/dev/null
+eval "$(grep '^blockbloom build' advice.txt)" 2>/dev/null
+same "$(blockbloom query --count keys.bb list.txt 2>/dev/null)" 5000
+
 blockbloom pick --count 5k --deletes --json >deletes.json 2>/dev/null
 same "$(json_value recommendation deletes.json | tr -d 0-9)" cuckoo
 has "does not ship" deletes.json
@@ -66,6 +75,8 @@ read -ra flags <<<"$C_FLAGS"
 "$CC" "${flags[@]}" -shared -fPIC -I"$INCLUDE" "$INCLUDE/../examples/plugin.c" -o example.so
 blockbloom pick --count 5k --fpr 2% --plugin ./example.so >plugin.txt 2>/dev/null
 same "$(awk '$1 == "example" { print ($6 + 0 > 0.5 && $6 + 0 <= 2) }' plugin.txt)" 1
+blockbloom pick --count 5k --fpr 1% --memory 6400 --plugin ./example.so >/dev/null 2>notes.txt
+has "left out: example, since it does not keep within the ceilings" notes.txt
 
 # Under a memory cap, smaller filters are timed, and pick says so. Sanitizers need all addresses.
 if [[ $C_FLAGS != *sanitize* && $(uname) == Linux ]]; then

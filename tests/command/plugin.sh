@@ -82,6 +82,22 @@ has "FALSE NEGATIVES in lossy" err
 grep -q "full/.*no room" err
 same "$status $(values layout)" "1 classic example"
 
+# One that fails only in a later group loses its earlier points too, and every reader is told.
+variant late 's/|= mask(hash)/|= hash % 999 || f->count <= 2048 ? mask(hash) : 0/'
+late=(bench --preset smoke --layouts classic --threads 1 --min-time 0.1ms --sizes "16KiB,32KiB"
+    --plugin late.so --out late.json)
+blockbloom "${late[@]}" >out 2>err && die "a false negative passed"
+has "FALSE NEGATIVES in late" err
+grep -q "FALSE.*32768" err
+same "$(values layout late.json)" classic
+has "for losing keys or having no room for them: late." out
+blockbloom pick --from late.json --count 15k --fpr 1% >out 2>err
+has "Doubt: Failed and left out" out
+lacks "cut short" err
+refuses 1 "for them: late" compare late.json late.json --fail-above 10%
+blockbloom "${late[@]}" --resume >out 2>err && die "resuming forgot the failure"
+has "after 8 of 8 points" err
+
 variant fragile 's/^    if (f) {/    if (spec->size_bytes > 16384) __builtin_trap();\n&/'
 status=0
 (ulimit -c 0 && blockbloom "${failing[@]}" --sizes 16KiB,32KiB --plugin fragile.so) >out 2>err || status=$?

@@ -194,7 +194,7 @@ static bool measure_rest(const session *s, results *plan, journal *j) {
     results *saved = &j->saved;
     progress bar = progress_start(survey(s, plan, saved->count, false));
     double next_save = 0;
-    bool ok = true, none_failed = true;
+    bool ok = true;
     while (ok && saved->count < plan->count) {
         record *group = plan->records + saved->count;
         size_t length = group_length(group, plan->count - saved->count);
@@ -203,9 +203,12 @@ static bool measure_rest(const session *s, results *plan, journal *j) {
                             group->at.bits_per_key);
         progress_step(&bar, estimate_group(s, group, length).seconds, label);
         ok = measure_group(s, group, length, (progress_sink){progress_report, &bar});
-        if (!ok && drop_failed_subjects(plan, saved->count)) {
+        const bool has_saved = saved->count > 0, dropped = !ok && drop_failed_subjects(plan);
+        if (dropped) {
+            /* What it did before is no better: a filter that loses keys must never be chosen. */
+            drop_failed_subjects(saved);
+            json_object_set_new(saved->context, "points", json_integer((json_int_t)plan->count));
             ok = true;
-            none_failed = false;
             length = 0;
         }
         for (size_t i = 0; ok && i < length; i++) {
@@ -213,13 +216,15 @@ static bool measure_rest(const session *s, results *plan, journal *j) {
         }
         /* Each save rewrites the file, so in a huge sweep they are kept to a tenth of the time. */
         double now = now_seconds();
-        if (saved->count && (!ok || now >= next_save || saved->count == plan->count)) {
+        if ((has_saved || saved->count) &&
+            (!ok || dropped || now >= next_save || saved->count == plan->count)) {
             ok = journal_save(j) && ok;
             next_save = saved->count > 1000 ? now + 10 * (now_seconds() - now) : 0;
         }
     }
     show_status("");
-    return ok && none_failed;
+    g_autofree char *failures = describe_failures(saved);
+    return (!failures || fail("%s", failures)) && ok;
 }
 
 static void print_results(const results *run, int format) {

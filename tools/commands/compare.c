@@ -91,6 +91,11 @@ static int compare_runs(const arguments *args, const results *runs, size_t count
             complain("--fail-above cannot judge %s, which was cut short", runs[i].path);
             return EXIT_FAILED;
         }
+        g_autofree char *failures = describe_failures(&runs[i]);
+        if (failures) {
+            complain("--fail-above cannot judge %s. %s", runs[i].path, failures);
+            return EXIT_FAILED;
+        }
     }
     warn_if_unlike(old, new);
     totals t = compare_points(old, new, allowed);

@@ -1,6 +1,8 @@
 #include "journal.h"
 #include "base/input.h"
 #include "base/save.h"
+#include "plan/sweep.h"
+#include "subjects/registry.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -70,7 +72,18 @@ static bool same_context(const results *plan, const results *saved, const char *
     return true;
 }
 
-static bool continues(const results *plan, const results *saved) {
+static void repeat_failures(results *plan, const results *saved) {
+    size_t i;
+    json_t *name;
+    json_array_foreach (json_object_get(saved->context, "failed"), i, name) {
+        if (json_is_string(name) && registry_at(registry_rank(json_string_value(name)))) {
+            mark_failed(json_string_value(name));
+        }
+    }
+    drop_failed_subjects(plan);
+}
+
+static bool continues(results *plan, const results *saved) {
     static const char *const machine[] = {"cpu",    "num_cpus", "cores", "caches",
                                           "system", "backend",  NULL};
     static const char *const build[] = {"commit", "compiler", NULL};
@@ -82,6 +95,7 @@ static bool continues(const results *plan, const results *saved) {
         !same_context(plan, saved, sweep, other)) {
         return false;
     }
+    repeat_failures(plan, saved);
     for (size_t i = 0; i < saved->count; i++) {
         if (i >= plan->count ||
             strcmp(point_name(&saved->records[i].at), point_name(&plan->records[i].at)) != 0) {
@@ -91,7 +105,7 @@ static bool continues(const results *plan, const results *saved) {
     return true;
 }
 
-static bool open_file(journal *j, journal_mode mode, const results *plan) {
+static bool open_file(journal *j, journal_mode mode, results *plan) {
     struct stat info;
     if (fstat(j->hold, &info) != 0 || info.st_size == 0) {
         if (mode == JOURNAL_RESUME) {
@@ -114,7 +128,7 @@ static bool open_file(journal *j, journal_mode mode, const results *plan) {
     return true;
 }
 
-bool journal_open(const char *path, journal_mode mode, const results *plan, journal *j) {
+bool journal_open(const char *path, journal_mode mode, results *plan, journal *j) {
     *j = (journal){.saved = {.context = json_incref(plan->context)}, .hold = -1};
     if (is_standard_stream(path)) {
         return true;

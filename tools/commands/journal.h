@@ -13,9 +13,10 @@ typedef struct {
 } journal;
 
 /* `plan` has the run's context and points. On success, j->saved holds the records that an earlier
- * attempt finished, which are the plan's first. With no `path`, takes a free default name. An old
- * file stays as it is until journal_save. Close the journal even after a failure. */
-bool journal_open(const char *path, journal_mode mode, const results *plan, journal *j);
+ * attempt finished, which are the plan's first, and the plan has lost the subjects that failed in
+ * it. With no `path`, takes a free default name. An old file stays as it is until journal_save.
+ * Close the journal even after a failure. */
+bool journal_open(const char *path, journal_mode mode, results *plan, journal *j);
 bool journal_save(journal *j);
 void journal_close(journal *j);
 

@@ -58,13 +58,15 @@ static bool check_usage(const arguments *args, const key_input *format) {
 }
 
 /* Beside a file that is named as a table, --column and --delimiter are not meant for a list. */
-static key_input one_of_two(key_input format, const char *path, const char *other) {
-    if (other && is_named_as_table(other) && !is_named_as_table(path) &&
-        !is_standard_stream(path) && format.delimiter != WHOLE_LINES) {
-        format = (key_input){.integers = format.integers};
-    }
-    format.path = path;
-    return format;
+static bool is_the_list(const arguments *args, const char *path, const char *other) {
+    return other && is_named_as_table(other) && !is_named_as_table(path) &&
+           !is_standard_stream(path) && g_strcmp0(option(args, "delimiter"), "none") != 0;
+}
+
+bool applies_to_key_file(const arguments *args, const char *name) {
+    return option(args, name) &&
+           (!is_the_list(args, option(args, "key-file"), option(args, "probe-file")) ||
+            (strcmp(name, "column") == 0 && option(args, "probe-column")));
 }
 
 int load_key_options(const arguments *args, session *s) {
@@ -76,14 +78,17 @@ int load_key_options(const arguments *args, session *s) {
     if (!key_path) {
         return EXIT_OK;
     }
-    key_input keys = one_of_two(format, key_path, probe_path), probes = format;
+    key_input keys = {.path = key_path,
+                      .integers = format.integers,
+                      .column = applies_to_key_file(args, "column") ? format.column : NULL,
+                      .delimiter = applies_to_key_file(args, "delimiter") ? format.delimiter : 0};
+    key_input probes = format;
     if (option(args, "probe-column")) {
-        keys.column = format.column;
         probes.column = option(args, "probe-column");
-        probes.path = probe_path;
-    } else if (probe_path) {
-        probes = one_of_two(format, probe_path, key_path);
+    } else if (probe_path && is_the_list(args, probe_path, key_path)) {
+        probes = (key_input){.integers = format.integers};
     }
+    probes.path = probe_path;
     if (!key_file_load(&keys, probe_path ? &probes : NULL, s->seed, &s->loaded)) {
         return EXIT_FAILED;
     }

@@ -22,6 +22,9 @@
 /* Reads KEY_FORMAT_OPTIONS, and leaves the path to the caller. */
 bool read_key_format(const arguments *args, key_input *source);
 
+/* Whether "column" or "delimiter" is given, and not for the probe file alone. */
+bool applies_to_key_file(const arguments *args, const char *name);
+
 /* Loads the files, if any, into the session. Returns the exit status so far. */
 int load_key_options(const arguments *args, session *s);
 

@@ -38,7 +38,7 @@ static char *key_options_for_build(const arguments *args, const need *n) {
     static const char *const shared[] = {"column", "delimiter"};
     GString *words = g_string_new(has_string_keys(&n->workload) ? "" : "--key-type integers ");
     for (size_t i = 0; i < COUNT_OF(shared); i++) {
-        if (option(args, shared[i])) {
+        if (applies_to_key_file(args, shared[i])) {
             g_autofree char *quoted = g_shell_quote(option(args, shared[i]));
             g_string_append_printf(words, "--%s %s ", shared[i], quoted);
         }
@@ -53,11 +53,17 @@ static bool gather(const arguments *args, session *s, const need *n, evidence *e
     if (option(args, "from")) {
         return look_up_candidates(option(args, "from"), n, option(args, "backend"), s->file, e);
     }
-    if (!any_serves(n, e->timed)) {
-        return true;
+    g_autoptr(GArray) listed = g_array_copy(e->timed);
+    if (any_serves(n, listed)) {
+        json_decref(session_warn(s));
+        if (!measure_candidates(s, n, option(args, "exhaustive") != NULL, e)) {
+            return false;
+        }
     }
-    json_decref(session_warn(s));
-    return measure_candidates(s, n, option(args, "exhaustive") != NULL, e);
+    EACH_CANDIDATE(c, listed) {
+        note_if_left_out(n, &c->at, e->timed, "it does not keep within the ceilings");
+    }
+    return true;
 }
 
 static bool answer(const arguments *args, session *s, const need *n, const char *assumed) {

@@ -192,14 +192,15 @@ static bool choose_keys(session *s, need *n) {
 
 /* A results file may come from any CPU, so with --from the backend need not be one of this one's.
  */
-static bool read_backend(const arguments *args, const session *s, point *w) {
+static bool read_backend(const arguments *args, const session *s, need *n) {
     const char *names[16] = {0};
     for (unsigned i = 0; i + 1 < COUNT_OF(names); i++) {
         names[i] = bb_backend_name(i);
     }
     int index = -1;
     bool valid = option(args, "from") || choice_option(args, "backend", names, &index);
-    w->backend = index < 0 ? s->backend : names[index];
+    n->only_that_backend = index >= 0;
+    n->workload.backend = index < 0 ? s->backend : names[index];
     return valid;
 }
 
@@ -226,7 +227,7 @@ bool read_need(arguments *args, session *s, need *n, GString *assumed) {
         !quantity_option(args, "memory", UNIT_BYTES, 8, 0x1p60, &n->memory) ||
         !quantity_option(args, "miss-cost", UNIT_TIME, 0, 1e15, &n->miss_ns) ||
         !quantity_option(args, "probes", UNIT_COUNT, 0, 1e30, &n->probes) ||
-        !read_workload(args, n) || !read_backend(args, s, &n->workload)) {
+        !read_workload(args, n) || !read_backend(args, s, n)) {
         return false;
     }
     const char *conflict = find_conflict(args, n);

@@ -81,6 +81,19 @@ char *describe_candidate(const candidate *c) {
                : g_strdup_printf("%s in %s", c->at.subject, memory.text);
 }
 
+void note_if_left_out(const need *n, const point *p, const GArray *timed, const char *reason) {
+    bool is_timed = false;
+    EACH_CANDIDATE(c, timed) {
+        is_timed |= strcmp(c->at.layout, p->layout) == 0;
+    }
+    if (p->kind == KIND_PLUGIN && !(is_timed && can_serve(n, p))) {
+        note("left out: %s, since %s", p->layout,
+             can_serve(n, p)                 ? reason
+             : n->updates == UPDATES_DELETES ? "it cannot delete keys"
+                                             : "it needs all its keys at once; see --static");
+    }
+}
+
 typedef struct {
     const need *need;
     const subject *subject;
@@ -202,7 +215,7 @@ GArray *list_candidates(const need *n, bool ours_only) {
         size_t builds = ours ? 1 : other && !ours_only ? SIZE_MAX : 0;
         for (size_t build = 0; build < builds; build++) {
             const subject *s =
-                subject_for(row->name, n->workload.backend, n->workload.backend_asked, build);
+                subject_for(row->name, n->workload.backend, n->only_that_backend, build);
             if (!s) {
                 break;
             }

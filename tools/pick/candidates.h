@@ -65,6 +65,10 @@ bool same_kernel(const point *a, const point *b);
  * come too, at their own best k, unless `ours_only`. */
 GArray *list_candidates(const need *n, bool ours_only);
 
+/* Says so if this is a plug-in that cannot serve, or that for this reason has no timed candidate.
+ */
+void note_if_left_out(const need *n, const point *p, const GArray *timed, const char *reason);
+
 /* "sectorized with k = 8 in 12 MiB" */
 char *describe_candidate(const candidate *c);
 

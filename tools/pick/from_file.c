@@ -15,6 +15,7 @@ typedef struct {
     const results *run;
     const need *need;
     const char *backend;
+    bool backend_asked;
     uint64_t caches[CURVE_CACHES];
 } source;
 
@@ -35,7 +36,9 @@ static size_t differences(const point *p, const point *wanted) {
 
 static bool has_backend(const source *from, const record *r) {
     const char *set = instruction_set(from->run, r);
-    return !set || strcmp(set, from->backend) == 0;
+    /* Inlined code may have been built for narrower vectors than the run's backend. */
+    return !set || strcmp(set, from->backend) == 0 ||
+           (!from->backend_asked && !r->at.backend_asked);
 }
 
 static bool measures(const source *from, const record *r, const point *wanted) {
@@ -119,6 +122,7 @@ static bool read_times(const source *from, candidate *c) {
     record probe = interpolate(from, probes, c->bytes);
     record build = builds.below ? interpolate(from, builds, c->bytes) : probe;
     take_times(n, &probe, builds.below ? &build : NULL, c);
+    c->at.backend = is_shipped(&c->at) ? probe.at.backend : c->at.backend;
     /* Rounds pair up only between candidates that were read off the same groups. */
     const unsigned group_axes = VARY(AXIS_OP) - 1;
     c->group =
@@ -228,7 +232,11 @@ static void carry_doubts(const source *from, evidence *e) {
         add_doubt(e, "The file is from blockbloom 0.1, which timed older code and could not tell "
                      "when other work took the CPU.");
     }
-    if ((double)run->count < context_number(run, "points")) {
+    g_autofree char *failures = describe_failures(run);
+    if (failures) {
+        add_doubt(e, "%s.", failures);
+    }
+    if (is_cut_short(run)) {
         add_doubt(e, "The run was cut short at %zu of %.0f points.", run->count,
                   context_number(run, "points"));
     }
@@ -238,6 +246,13 @@ static void carry_doubts(const source *from, evidence *e) {
         if (json_is_string(warning)) {
             add_doubt(e, "The run noted: %s.", json_string_value(warning));
         }
+    }
+}
+
+static void note_lost_plugins(const source *from, const GArray *timed) {
+    for (size_t i = 0; i < from->run->count; i++) {
+        note_if_left_out(from->need, &from->run->records[i].at, timed,
+                         "the file has no times for it that meet the request");
     }
 }
 
@@ -283,6 +298,7 @@ static bool read_candidates(const source *from, evidence *e) {
         add_doubt(e, "The file has no times for %s at a k and size that meet the request.",
                   missing->str);
     }
+    note_lost_plugins(from, e->timed);
     carry_doubts(from, e);
     return true;
 }
@@ -293,7 +309,8 @@ bool look_up_candidates(const char *path, const need *n, const char *backend, co
     if (!results_read_measured(path, &run)) {
         return false;
     }
-    source from = {&run, n, backend ? backend : context_text(&run, "backend"), {0}};
+    source from = {
+        &run, n, backend ? backend : context_text(&run, "backend"), backend != NULL, {0}};
     for (int level = 1; level <= CURVE_CACHES; level++) {
         from.caches[level - 1] = context_cache(&run, level);
     }

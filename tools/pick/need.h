@@ -17,6 +17,7 @@ typedef struct {
     double probes;      /* for each build; 0 leaves the build out of the cost */
     int updates;        /* what happens to the set once it is built */
     point workload;     /* every axis but the size, the density and the subject */
+    bool only_that_backend; /* a subject that lacks the workload's may not bring another */
 } need;
 
 static inline double highest_rate(const need *n) {

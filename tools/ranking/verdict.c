@@ -37,7 +37,7 @@ static size_t collect_offers(const study *s, const verdict *v, offer *offers) {
         slice records = g_array_index(subjects, slice, i);
         if (best_offer(s, records, v->rate, &offers[count])) {
             count++;
-        } else if (can_be_recommended(records.records[0])) {
+        } else {
             g_ptr_array_add(v->unreached, (void *)short_name(&records.records[0]->at));
         }
     }

@@ -18,7 +18,7 @@ typedef struct {
     placing *placings;
     size_t count, candidates;
     standing standing;    /* of the candidates */
-    GPtrArray *unreached; /* the names of those that could be recommended, but have no offer */
+    GPtrArray *unreached; /* the names of those that have no offer */
 } verdict;
 
 verdict judge(const study *s, const situation *where, double rate);

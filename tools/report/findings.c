@@ -10,7 +10,11 @@ static void tell_faults(GPtrArray *sentences, const results *run) {
         unstable += *r->unstable != '\0';
         cause = *r->unstable ? r->unstable : cause;
     }
-    if ((double)run->count < context_number(run, "points")) {
+    g_autofree char *failures = describe_failures(run);
+    if (failures) {
+        say(sentences, "%s.", failures);
+    }
+    if (is_cut_short(run)) {
         say(sentences, "This run was cut short, at %zu of %.0f points.", run->count,
             context_number(run, "points"));
     }
