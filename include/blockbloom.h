@@ -349,9 +349,9 @@ BB_API bb_status bb_intersect(bb_filter *destination, const bb_filter *source);
 /* Folds the filter to the smallest size that it can reach with a rate of at most `fpr`, as
  * bb_estimate would give it, and frees the rest. It can reach any divisor of its number of blocks
  * (see bb_options.foldable), and then has the very bits of a filter built at that size. If no
- * smaller size will do it stays as it is, with BB_ERROR_UNREACHABLE if it clearly holds too many
- * keys for `fpr` already. A wrapped filter folds into the start of its memory. Needs the filter to
- * itself. */
+ * smaller size will do it stays as it is, at whatever rate it has. That is BB_ERROR_UNREACHABLE if
+ * it holds more than about n + 3 sqrt(n) keys, where n would meet `fpr`. A wrapped filter folds
+ * into the start of its memory. Needs the filter to itself. */
 BB_API bb_status bb_shrink(bb_filter *filter, double fpr);
 
 /* Needs the filter to itself, even a concurrent one. */

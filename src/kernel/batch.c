@@ -98,9 +98,24 @@ BB_INLINE size_t run_integers(const bb_filter *filter, bb_op op, const uint64_t 
                                     : run_integers_in_chunks(filter, op, keys, count, bitmap);
 }
 
+/* Only then may an Arrow column have no data. */
+static bool are_all_empty(const bb_keys *keys) {
+    const size_t width = keys->type == BB_KEYS_ARROW ? sizeof(int32_t) : sizeof(int64_t);
+    for (size_t i = 0; i < keys->count; i++) {
+        const char *offset =
+            (const char *)keys->items + width * (keys->selection ? keys->selection[i] : i);
+        if (memcmp(offset, offset + width, width) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 BB_INLINE bool is_column(const bb_keys *keys) {
+    const bool is_arrow = keys->type == BB_KEYS_ARROW || keys->type == BB_KEYS_ARROW_LARGE;
     return (unsigned)keys->type <= BB_KEYS_FIXED &&
-           (keys->items || !keys->count || (keys->type == BB_KEYS_FIXED && !keys->width));
+           (keys->items || !keys->count || (keys->type == BB_KEYS_FIXED && !keys->width)) &&
+           (!is_arrow || keys->arrow_data || are_all_empty(keys));
 }
 
 BB_INLINE bb_status check_insert(const bb_filter *filter, const bb_keys *keys) {

@@ -72,12 +72,18 @@ bb_status bb_deserialize(const void *buffer, size_t size, bb_filter **out) {
     return status;
 }
 
+/* Leaves the filter as it was on failure. */
 static bb_status wrap_stored(const void *buffer, size_t size, bool check_bits,
                              const bb_backend *backend, bb_filter *filter) {
     uint64_t checksum;
-    bb_status status = open_in_place(buffer, size, backend, filter, &checksum);
-    return status == BB_OK && check_bits && bb_checksum_of(filter) != checksum ? BB_ERROR_CORRUPT
-                                                                               : status;
+    if (check_bits) {
+        bb_filter trial;
+        bb_status status = open_in_place(buffer, size, backend, &trial, &checksum);
+        if (status != BB_OK || bb_checksum_of(&trial) != checksum) {
+            return status != BB_OK ? status : BB_ERROR_CORRUPT;
+        }
+    }
+    return open_in_place(buffer, size, backend, filter, &checksum);
 }
 
 bb_status bb_wrap_serialized(const void *buffer, size_t size, bool check_bits, bb_handle *handle,

@@ -93,6 +93,8 @@ TEST(bad_batches_are_refused_and_change_nothing) {
         bb_insert_batch(filter, bb_keys_u32(NULL, 1)),
         bb_insert_batch(filter, bb_keys_of((bb_key_type)99, &key, NULL, 0, 1)),
         bb_insert_u64_batch(filter, NULL, 1),
+        bb_insert_batch(filter, bb_keys_arrow((const int32_t[]){0, 0, 5}, NULL, 2)),
+        bb_insert_batch(filter, bb_keys_arrow_large((const int64_t[]){0, 5}, NULL, 1)),
         bb_insert_new_batch(filter, good, NULL, NULL),
         bb_insert_shard(filter, good, 2, 2),
         bb_select_batch_u32(filter, good, NULL, &count),

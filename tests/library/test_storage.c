@@ -31,8 +31,11 @@ static void assert_refused(const uint8_t *file, size_t size, bb_status expected)
     assert_true(!copied && !viewed && !loaded);
 
     bb_handle handle;
+    const uint8_t untouched[sizeof handle] = {0};
+    memset(&handle, 0, sizeof handle);
     assert_status(bb_wrap_serialized(file, size, true, &handle, &viewed), expected);
     assert_null(viewed);
+    assert_memory_equal(&handle, untouched, sizeof handle);
     int ends[2];
     assert_true(pipe(ends) == 0 && write(ends[1], file, size) == (ssize_t)size);
     close(ends[1]);
