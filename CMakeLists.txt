@@ -17,9 +17,9 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_DEFAULT_SOURCE _DARWIN_C_SOURCE)
-# gcc's -Og cannot do the inlining that xxHash 0.8.1 insists on.
+# gcc's -Og cannot do the inlining that xxHash 0.8.1 and the timed loops insist on.
 if(CMAKE_C_FLAGS MATCHES "-Og" OR CMAKE_C_FLAGS_DEBUG MATCHES "-Og")
-  add_compile_definitions(XXH_NO_INLINE_HINTS=1)
+  add_compile_definitions(XXH_NO_INLINE_HINTS=1 NO_FORCED_INLINING)
 endif()
 if(BLOCKBLOOM_STRICT)
   add_compile_options(-Werror -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wformat=2

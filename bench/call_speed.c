@@ -114,7 +114,7 @@ static bool time_batches(uint64_t size) {
             }
         }
         ns[i][step / COUNT_OF(batches)] =
-            1e9 * (now_seconds() - start) * BATCH / ROWS / (double)batches[i].keys;
+            1e9 * (now_seconds() - start) * (double)BATCH / (double)ROWS / (double)batches[i].keys;
     }
     printf("\nns a key, in %zu KiB on %s\n", (size_t)(size / KIB), bb_options_of(filter).backend);
     for (size_t i = 0; i < COUNT_OF(batches); i++) {

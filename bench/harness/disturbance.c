@@ -41,7 +41,7 @@ core_gauge *gauge_of_cpu(unsigned cpu) {
 
 double gauge_add(core_gauge *gauge, double reading) {
     double bin =
-        fmin(fmax(0, BINS_PER_DOUBLING * log2(reading) + GAUGE_BINS / 2.0), GAUGE_BINS - 1);
+        fmin(fmax(0, BINS_PER_DOUBLING * log2(reading) + (double)GAUGE_BINS / 2.0), GAUGE_BINS - 1);
     gauge->counts[(size_t)bin]++;
     gauge->readings++;
     uint64_t strays = (uint64_t)(UNSHARED_QUANTILE * (double)gauge->readings) + 2;

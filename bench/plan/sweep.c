@@ -166,7 +166,8 @@ static sweep_status expand_block(planner *pl) {
     for (axis a = 0; a < AXES; a++) {
         combinations *= (double)pl->axes[a].count;
     }
-    if (combinations > 3.0 * MOST_POINTS) { /* strategies triple the count, then mostly merge */
+    if (combinations >
+        3.0 * (double)MOST_POINTS) { /* strategies triple the count, then mostly merge */
         complain("the sweep has more than %d points; narrow an axis", MOST_POINTS);
         return SWEEP_WRONG_USAGE;
     }

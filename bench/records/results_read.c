@@ -87,11 +87,11 @@ static bool results_from_json(json_t *root, results *run) {
     if (strcmp(context_text(run, "generator"), "blockbloom") != 0) {
         return fail("%s was not written by blockbloom bench", run->path);
     }
-    if (format > RESULTS_FORMAT) {
+    if (format > (double)RESULTS_FORMAT) {
         return fail("%s has the newer format version %g; this blockbloom reads version %d",
                     run->path, format, RESULTS_FORMAT);
     }
-    if (format != RESULTS_FORMAT || !json_is_array(rows)) {
+    if (format != (double)RESULTS_FORMAT || !json_is_array(rows)) {
         return fail("%s has no valid \"%s\"", run->path,
                     json_is_array(rows) ? "format_version" : "benchmarks");
     }

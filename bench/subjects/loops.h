@@ -5,7 +5,11 @@
 
 #include <blockbloom_subject.h>
 
+#ifdef NO_FORCED_INLINING
+#define LOOP static inline __attribute__((unused))
+#else
 #define LOOP static inline __attribute__((always_inline, unused))
+#endif
 
 typedef bb_subject_request request;
 

@@ -20,6 +20,7 @@ BB_INLINE __m128i from_word(uint64_t word) {
 #define or_pair_shared or_pair_shared
 BB_INLINE void or_pair_shared(void *pair, uint64_t low_mask, uint64_t high_mask) {
     uint64_t low = bb_load_shared(pair), high = bb_load_shared((uint8_t *)pair + 8);
+    // NOLINTNEXTLINE(bugprone-infinite-loop): the instruction sets `done`
     for (bool done = !((low_mask & ~low) | (high_mask & ~high)); !done;) {
         __asm__ volatile("lock cmpxchg16b %1"
                          : "=@ccz"(done), "+m"(*(uint64_t(*)[2])pair), "+a"(low), "+d"(high)

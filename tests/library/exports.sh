@@ -7,7 +7,7 @@ nm=$1 shared=$2 static=$3
 shift 3
 
 sed -n 's/^BB_API .*[ *]\(bb_[a-z0-9_]*\)(.*/\1/p' "$@" | sort >declared.txt
-"$nm" -D --defined-only "$shared" | awk '{ print $3 }' | sort | diff declared.txt -
+"$nm" -D --defined-only "$shared" | awk '!/_sancov_/ { print $3 }' | sort | diff declared.txt -
 if "$nm" -g --defined-only "$static" | awk 'NF == 3 { print $3 }' | grep -v '^bb_'; then
     exit 1
 fi

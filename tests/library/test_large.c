@@ -21,7 +21,7 @@ static void check_spread(bb_options options) {
     }
     assert_int_equal(count_range(singly, 0, 2 * (uint64_t)KEYS), KEYS);
     for (size_t i = 0; i < PARTS; i++) {
-        assert_near(in_part[i], (double)KEYS / PARTS, 0.35);
+        assert_near(in_part[i], (double)KEYS / (double)PARTS, 0.35);
     }
     bb_destroy(batched), bb_destroy(singly);
 }

@@ -38,7 +38,7 @@ TEST(parquet_sizes_match_its_specification) {
             .capacity = KEYS, .fpr = pow(0.1, (double)i + 1), .layout = BB_LAYOUT_PARQUET};
         bb_plan plan;
         assert_ok(bb_plan_filter(&options, &plan));
-        assert_near(8 * (double)plan.size_bytes / KEYS, bits_per_key[i], 0.01);
+        assert_near(8 * (double)plan.size_bytes / (double)KEYS, bits_per_key[i], 0.01);
     }
 }
 
@@ -75,7 +75,7 @@ static double passes_per_key_with_a_narrow_word(void) {
         }
         passed += found == K;
     }
-    return (double)passed / MEMBERS;
+    return (double)passed / (double)MEMBERS;
 }
 
 TEST(a_half_full_classic_filter_has_three_times_the_floor_of_its_hash) {

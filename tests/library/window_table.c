@@ -85,7 +85,8 @@ int main(void) {
     for (int zone = 0; zone < ZONES; zone++) {
         for (int knot = 0; knot < KNOTS; knot++) {
             int load = knot == 0 ? 1 : (knot % 2 ? 2 : 3) << (knot - 1) / 2;
-            long double strength = -log1pl(-powl(passes[zone][knot], 1.0L / WORDS)) / load;
+            long double strength =
+                -log1pl(-powl(passes[zone][knot], 1.0L / (long double)WORDS)) / load;
             printf("%.5Lf%s", logl(strength), knot + 1 < KNOTS ? ", " : "\n");
         }
     }

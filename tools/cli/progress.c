@@ -30,7 +30,7 @@ void progress_report(void *context, double share) {
     double trust = 0.1 * p->total;
     double left = (p->total - done) * (now - p->started + trust) / (done + trust);
     char line[128];
-    int filled = (int)(BAR_WIDTH * done / p->total);
+    int filled = (int)((double)BAR_WIDTH * done / p->total);
     snprintf(line, sizeof line, "%3.0f%%, about %s left: %s", 100 * done / p->total,
              as_time(1e9 * ceil(left)).text, p->label);
     if (terminal) {

@@ -137,7 +137,7 @@ static uint64_t keys_a_filter(const need *n) {
 }
 
 static double largest_filter(const need *n) {
-    return fmin(fmax(64, (double)keys_a_filter(n) * MOST_BITS_PER_KEY / 8),
+    return fmin(fmax(64, (double)keys_a_filter(n) * (double)MOST_BITS_PER_KEY / 8),
                 (double)BB_MAX_SIZE_BYTES);
 }
 
@@ -161,7 +161,8 @@ static void add_at_size(const lister *l, double bytes, bool every_k) {
 
 static void add_ladder(const lister *l) {
     for (int step = 0; step <= DOUBLINGS * SIZES_PER_DOUBLING; step++) {
-        add_at_size(l, largest_filter(l->need) * exp2(-(double)step / SIZES_PER_DOUBLING), true);
+        add_at_size(l, largest_filter(l->need) * exp2(-(double)step / (double)SIZES_PER_DOUBLING),
+                    true);
     }
 }
 

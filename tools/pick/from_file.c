@@ -71,7 +71,7 @@ static bool holds_at(const source *from, const record *r, double bytes) {
     double measured = (double)r->real_bytes, last_cache = (double)from->caches[CURVE_CACHES - 1];
     return fmax(bytes / measured, measured / bytes) <= SAME_SIZE ||
            fmax(bytes, measured) <= (double)from->caches[0] ||
-           (last_cache > 0 && fmin(bytes, measured) >= BEYOND_CACHES * last_cache);
+           (last_cache > 0 && fmin(bytes, measured) >= (double)BEYOND_CACHES * last_cache);
 }
 
 static bracket find_bracket(const source *from, const point *wanted) {

@@ -140,7 +140,7 @@ static double distance(const candidate *a, const candidate *b) {
 /* What size adds to the candidate's time in cache, from the nearest in its lane that ran on either
  * side of it. With none, it is nothing, so that the lane gets its chance. */
 static double size_penalty(const survey *v, const candidate *c) {
-    double bytes[2] = {c->bytes * fmin(1, KEYS_IN_CACHE / (double)v->need->count), NAN};
+    double bytes[2] = {c->bytes * fmin(1, (double)KEYS_IN_CACHE / (double)v->need->count), NAN};
     double penalty[2] = {0, NAN}, nearest[2] = {INFINITY, INFINITY};
     for (size_t j = 0; j < v->list->len; j++) {
         const candidate *ran = candidate_at(v->list, j);

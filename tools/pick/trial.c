@@ -108,7 +108,7 @@ static double keys_beyond_caches(const session *s, const need *n, const candidat
         least_bytes = fmin(least_bytes, list[i].bytes);
     }
     return (double)n->count *
-           fmin(1, BEYOND_CACHES * (double)last_cache_bytes(&s->cpus) / least_bytes);
+           fmin(1, (double)BEYOND_CACHES * (double)last_cache_bytes(&s->cpus) / least_bytes);
 }
 
 /* Lowers the keys until the heat fits the memory, and if it can, the time. */
@@ -127,7 +127,7 @@ static bool fit_heat(const session *s, heat *h, double seconds, trial_scale *sca
         if (!too_large && (cost.seconds <= seconds || fewer < floor)) {
             return true;
         }
-        if (fewer < FEWEST_KEYS_SCALED) {
+        if (fewer < (double)FEWEST_KEYS_SCALED) {
             scale->into_cache = true;
             return h->count > 1 || cost.bytes <= memory.bytes ||
                    fail("measuring needs at least %s, and %s leaves %s; --from answers from a "

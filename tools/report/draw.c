@@ -140,14 +140,14 @@ static legend legend_of(const chart *c) {
         titles += title != NULL;
         longest = larger(longest, title ? (size_t)g_utf8_strlen(title, -1) : 0);
     }
-    double entry = LEGEND_SAMPLE + 10 + FILE_FONT * CHARACTER_WIDTH * (double)longest;
+    double entry = LEGEND_SAMPLE + 10 + (double)FILE_FONT * CHARACTER_WIDTH * (double)longest;
     size_t columns = larger(1, (size_t)((FILE_WIDTH - 20) / entry));
     return (legend){columns, (titles + columns - 1) / columns};
 }
 
 /* The legend goes below, and the picture grows to make room for it. */
 static frame file_frame(const chart *c) {
-    double legend_height = LEGEND_ROW * (double)legend_of(c).rows;
+    double legend_height = (double)LEGEND_ROW * (double)legend_of(c).rows;
     frame f = {FILE_WIDTH,           480 + legend_height, 0, 36, 80, 72 + legend_height,
                axis_range(c, false), axis_range(c, true)};
     f.left = 26 + left_margin(c, f.y, FILE_FONT);
@@ -236,7 +236,7 @@ static void write_legend(gnuplot *g, const chart *c, const frame *f) {
         if (s->title) {
             size_t column = entry % grid.columns, row = entry / grid.columns;
             double x = LEGEND_SAMPLE + 8 + (double)column * (f->width - 20) / (double)grid.columns;
-            double y = LEGEND_ROW * (double)(grid.rows - row) - 4;
+            double y = (double)LEGEND_ROW * (double)(grid.rows - row) - 4;
             look l = look_numbered(s->look);
             gnuplot_write(g,
                           NEXT_CLAUSE

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Small tables fill less evenly, so they get a few buckets more. */
 static uint64_t buckets_for(uint64_t keys) {
-    return (uint64_t)ceil((double)keys / (SLOTS * LOAD) + sqrt((double)keys) / 2) + 4;
+    return (uint64_t)ceil((double)keys / ((double)SLOTS * LOAD) + sqrt((double)keys) / 2) + 4;
 }
 
 LOOP uint64_t slot_mask(unsigned bits) {
