@@ -20,6 +20,8 @@ function(blockbloom_objects name)
   # Whatever the parent project's build type, it links the code that was measured.
   target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-semantic-interposition
     ${stack_probes})
+  # Some of the loops that ask to be unrolled have a constant length in only some of their copies.
+  target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
   set(library_objects ${library_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 

@@ -20,7 +20,11 @@
 #define BB_UNROLL
 #define BB_FLATTEN
 #else
+#ifdef __clang__ /* given a count, clang 14 leaves some shorter loops as they are */
+#define BB_UNROLL _Pragma("unroll")
+#else
 #define BB_UNROLL _Pragma("GCC unroll 16")
+#endif
 #define BB_FLATTEN __attribute__((flatten))
 #endif
 #define BB_JOIN_TOKENS(a, b) a##_##b

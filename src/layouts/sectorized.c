@@ -28,7 +28,8 @@ BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s) {
     return bb_line_has_sectors(block, words, word_at(words, 1), s.max_k);
 }
 
-BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
+/* With restrict, two patterns share one store. */
+BB_INLINE void mark(uint8_t *restrict block, const uint64_t *restrict words, shape s) {
     bb_line_set_pattern(block, words);
     if (s.max_k == 16) {
         bb_line_set_pattern(block, word_at(words, 1));

@@ -126,7 +126,7 @@ BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint
         __asm__("" : "+r"(line)); /* or gcc adds the offset again for each byte */
         BB_UNROLL
         for (size_t i = 0; i < 8; i++) {
-            if (i == 4 && count <= 4) {
+            if (i && i % 2 == 0 && count <= i) { /* a test a bit would cost more than it saves */
                 break;
             }
             line[byte_of(bytes + key, i)] |= masks[8 * key + i];
