@@ -1,7 +1,8 @@
 #include "rounds.h"
 
-/* Fewer keys are quicker one at a time: in cache, and beyond it. */
-enum { FEWEST_NEAR = 48, FEWEST_FAR = 12 };
+/* Fewer keys are quicker one at a time: in cache, and beyond it. There, each round of lookups
+ * waits for the one before. */
+enum { FEWEST_NEAR = 48, FEWEST_FAR_LOOKUPS = 32, FEWEST_FAR_INSERTS = 12 };
 
 static unsigned rounds_of(const bb_filter *filter) {
     return filter->spec->geometry(filter->k).rounds;
@@ -76,7 +77,8 @@ static size_t mark_new_in_order(const bb_filter *filter, const bb_chunk *chunk, 
 }
 
 size_t bb_run_rounds(const bb_filter *filter, bb_op op, bb_chunk *chunk, uint8_t *bitmap) {
-    if (chunk->count < (filter->size < BB_PREFETCH_FROM_BYTES ? FEWEST_NEAR : FEWEST_FAR)) {
+    const size_t fewest_far = op == BB_OP_TEST ? FEWEST_FAR_LOOKUPS : FEWEST_FAR_INSERTS;
+    if (chunk->count < (filter->size < BB_PREFETCH_FROM_BYTES ? FEWEST_NEAR : fewest_far)) {
         return filter->one_key->singly[op](filter, chunk->keys, chunk->count, bitmap,
                                            chunk->mixed ? BB_BLOCK_MULTIPLIER : 0);
     }

@@ -39,7 +39,7 @@ BB_INLINE context context_of(bb_op op, bool shared, unsigned max_k, const bb_fil
                      .mixed = multiplier != 0 || takes_rounds(),
                      .scalar_offsets = LANES == 1 || masked || filter->span > UINT32_MAX,
                      .scalar_keys = SCALAR_KEYS,
-                     .far = filter->span >= BB_PREFETCH_FROM_BYTES};
+                     .far = filter->span >= PREFETCH_FROM_BYTES};
 }
 
 /* A vector cannot load what scalars stored until those stores have left the core. So keys that are

@@ -4,6 +4,9 @@
 
 #include "x86.h"
 
+/* These kernels are so short that the core overlaps many probes by itself, even just past L2. */
+#define PREFETCH_FROM_BYTES (UINT64_C(2) << 20)
+
 BB_INLINE __m512i load_512(const void *from) {
     return _mm512_loadu_si512(from);
 }

@@ -15,6 +15,10 @@
 #define SCALAR_KEYS 0
 #endif
 
+#ifndef PREFETCH_FROM_BYTES
+#define PREFETCH_FROM_BYTES BB_PREFETCH_FROM_BYTES
+#endif
+
 #ifndef join_lanes
 /* load_lanes, for words that are in registers. */
 BB_INLINE bb_lanes join_lanes(const uint64_t *words) {

@@ -65,7 +65,7 @@ TEST(batches_fit_in_16_kib) {
         EACH_LAYOUT(layout) {
             for (unsigned i = 0; i < 8; i++) {
                 bb_filter *filter;
-                bb_options options = {.size_bytes = i % 2 ? 1 << 21 : 1 << 12,
+                bb_options options = {.size_bytes = i % 2 ? 1 << 22 : 1 << 12,
                                       .layout = layout,
                                       .k = (unsigned[]){8, 16, 40, 8}[i / 2],
                                       .seed = layout != BB_LAYOUT_PARQUET,
