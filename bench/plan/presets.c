@@ -37,7 +37,9 @@ static const sweep_block workloads[] = {
     {{SIZES = "DRAM", OPS = "insert-new"}},
     {{SIZES = "L2,DRAM", ACCESS = "batch,single", [AXIS_HIT_RATE] = "0,10%,50%,100%"}},
     {{SIZES = "L3,DRAM", [AXIS_PROBES] = "zipf"}},
-    {{SIZES = "L2,DRAM", BATCHES = "1,7,16,100,1024,1M"}},
+    /* A huge batch in cache would make its whole group read its keys from memory. */
+    {{SIZES = "L2", BATCHES = "1,7,16,100,1024"}},
+    {{SIZES = "DRAM", BATCHES = "1,7,16,100,1024,1M"}},
     {{SIZES = "L2,L3", KEYS = "hashes,strings", ACCESS = "batch,single"}},
     {{SIZES = "L2", KEYS = "strings", ACCESS = "single", WRITES_TOO,
       LAYOUTS = "all,textbook-poly6,textbook-bytes3,libbloom"}},
@@ -89,15 +91,15 @@ static const sweep_block rivals[] = {
       LAYOUTS = "sectorized,fuse8,cuckoo12"}},
     END};
 
-#define SHAPES                                                                   \
-    KEYS = "random,sequential,strides,timestamps,pairs,doubles", [AXIS_STRIDE] = \
-                                                                     "1000,65536,4294967296"
+#define SHAPED "sequential,strides,timestamps,pairs,doubles"
+#define STRIDES [AXIS_STRIDE] = "1000,65536,4294967296"
 #define PROMISERS "all,fuse8,cuckoo12,libbloom,boost-fast32-stride1,boost-fast64"
 
 /* 2^19 keys, then 2^14. */
-static const sweep_block shapes[] = {{{SIZES = "768KiB", SHAPES, LAYOUTS = PROMISERS}}, END};
+static const sweep_block shapes[] = {
+    {{SIZES = "768KiB", KEYS = SHAPED, STRIDES, LAYOUTS = PROMISERS}}, END};
 static const sweep_block more_shapes[] = {
-    {{SIZES = "24KiB,768KiB", BITS = "12,24", SHAPES,
+    {{SIZES = "24KiB,768KiB", BITS = "12,24", KEYS = "random," SHAPED, STRIDES,
       LAYOUTS = PROMISERS
       ",boost-fast32,boost-fast64-stride1,boost-block,boost-classic,textbook-bytes3"}},
     END};
