@@ -55,11 +55,11 @@ static void run_shape(bb_options options) {
         options.concurrent = true;
         run_case(options, count);
     }
-    if (k <= 17) { /* several chunks, in a filter large enough to be prefetched */
+    if (k <= 17) { /* several chunks or groups, in a filter large enough to be prefetched */
         for (unsigned i = 0; i < (stride == 1 ? 12 : 2); i++) {
             options.size_bytes = i % 2 ? (uint64_t)k * 500 : 2200000;
             options.concurrent = (k + i) % 3 == 0;
-            run_case(options, LONG_BATCH - k - i);
+            run_case(options, i < 6 ? LONG_BATCH - k - i : 13 + (i - 6) * 29);
         }
     }
 }
