@@ -137,6 +137,9 @@ static void note_odd_ends(key_reader *reader) {
     const text_batch texts = reader->texts;
     for (size_t i = 0; i < texts.count; i++) {
         const char *key = texts.keys[i].data, last = key[texts.keys[i].len - 1];
+        if ((unsigned char)*key > '"' && (unsigned char)last > ' ') {
+            continue; /* nearly every key */
+        }
         if ((is_space_or_tab(last) || is_space_or_tab(*key)) && !reader->noted_padding) {
             note("%s: the key on line %" PRIu64 " %s a space or tab, which counts as part of it",
                  reader->lines.in.name, texts.line_numbers[i],

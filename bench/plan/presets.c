@@ -22,10 +22,12 @@
 static const sweep_block smoke[] = {
     {{SIZES = "L1,L2", BITS = "8,12", OPS = "lookup,insert", THREADS = "auto"}}, END};
 
-static const sweep_block quick[] = {
-    {{SIZES = CACHES, BITS = "6,8,10,12,16,20"}},          {{SIZES = "DRAM", BITS = "8,12,16"}},
-    {{SIZES = TIERS, WRITES_TOO, THREADS = "auto"}},       {{SIZES = TIERS, ACCESS = "single"}},
-    {{SIZES = CACHES, LAYOUTS = "fuse8,fuse16,cuckoo12"}}, END};
+/* Beyond the caches, filling the filters of one more density can take over half a minute. */
+static const sweep_block quick[] = {{{SIZES = CACHES, BITS = "6,8,10,12,16,20"}},
+                                    {{SIZES = TIERS, WRITES_TOO, THREADS = "auto"}},
+                                    {{SIZES = TIERS, ACCESS = "single"}},
+                                    {{SIZES = CACHES, LAYOUTS = "fuse8,fuse16,cuckoo12"}},
+                                    END};
 
 static const sweep_block workloads[] = {
     {{SIZES = CACHES, BITS = "6,8,10,12,16,20,24"}},
