@@ -85,11 +85,17 @@ for (const [device, options] of Object.entries({ desktop: DESKTOP, phone: PHONE 
         assert.equal(await readout(page), await mark.getAttribute("title"));
         assert.ok(recordsLike(records, await readout(page)).length > 0);
 
-        await page.locator(".explorer .legend input").first().uncheck();
+        const box = (name) =>
+            page.locator(".explorer").getByRole("checkbox", { name, exact: true });
+        const parts = async (name, state = "") => {
+            const series = await box(name).getAttribute("value");
+            return page.locator(`.explorer .plot [data-series='${series}']${state}`).count();
+        };
+        await box("classic").uncheck();
         await choose(page, { op: "insert" });
-        assert.ok((await page.locator(".explorer g[data-series='0']").count()) > 0);
-        assert.equal(await page.locator(".explorer .plot [data-series='0']:visible").count(), 0);
-        assert.ok((await page.locator(".explorer .plot [data-series='1']:visible").count()) > 0);
+        assert.ok((await parts("classic")) > 0);
+        assert.equal(await parts("classic", ":visible"), 0);
+        assert.ok((await parts("blocked", ":visible")) > 0);
     });
 
     test(`${device}: nothing is wider than the screen, and a plot's text can be read`, async () => {
