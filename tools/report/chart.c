@@ -104,8 +104,8 @@ interval axis_range(const chart *c, bool vertical) {
     const double largest = 1e30;
     range.low = fmin(fmax(range.low, 1 / largest), largest);
     range.high = fmin(fmax(range.high, range.low), largest);
-    /* At least wide enough for two round values. */
-    double ratio = range.high / range.low, margin = fmax(pow(ratio, 0.06), sqrt(2.2 / ratio));
+    /* At least wide enough for two round values, even between 2 and 5. */
+    double ratio = range.high / range.low, margin = fmax(pow(ratio, 0.06), sqrt(2.6 / ratio));
     margin = ((const series *)c->series->pdata[0])->drawing == DRAW_CELLS ? 1 : margin;
     return (interval){0, range.low / margin, range.high * margin};
 }
