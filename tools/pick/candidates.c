@@ -82,11 +82,14 @@ char *describe_candidate(const candidate *c) {
 }
 
 void note_if_left_out(const need *n, const point *p, const GArray *timed, const char *reason) {
+    if (p->kind != KIND_PLUGIN) {
+        return;
+    }
     bool is_timed = false;
     EACH_CANDIDATE(c, timed) {
         is_timed |= strcmp(c->at.layout, p->layout) == 0;
     }
-    if (p->kind == KIND_PLUGIN && !(is_timed && can_serve(n, p))) {
+    if (!is_timed || !can_serve(n, p)) {
         note("left out: %s, since %s", p->layout,
              can_serve(n, p)                 ? reason
              : n->updates == UPDATES_DELETES ? "it cannot delete keys"

@@ -67,19 +67,22 @@ static bool begins_with_mark(const char *folder, const char *name, const char *m
     return strstr(start, mark) != NULL;
 }
 
-/* Any other file is the user's. The plots of 0.1 have no mark, but lie beside its page. */
-static bool is_from_a_report(const char *folder, const char *name) {
-    const bool has_page = begins_with_mark(folder, PAGE_NAME, "<title>blockbloom report</title>");
-    return g_str_equal(name, PAGE_NAME)
-               ? has_page
-               : is_plot_name(name) &&
-                     (begins_with_mark(folder, name, PLOT_MARK) ||
-                      (has_page && begins_with_mark(folder, name, "<title>Gnuplot</title>")));
+static bool has_old_page(const char *folder) {
+    return begins_with_mark(folder, PAGE_NAME, "<title>blockbloom report</title>");
 }
 
+/* The plots of 0.1 have no mark, but lie beside its page. */
+static bool is_old_plot(const char *folder, const char *name) {
+    return is_plot_name(name) &&
+           (begins_with_mark(folder, name, PLOT_MARK) ||
+            (begins_with_mark(folder, name, "<title>Gnuplot</title>") && has_old_page(folder)));
+}
+
+/* A file that no report wrote is the user's. */
 static bool check_can_replace(const char *folder, const char *name, const char *path) {
     return check_can_save(path) &&
-           (!g_file_test(path, G_FILE_TEST_EXISTS) || is_from_a_report(folder, name) ||
+           (!g_file_test(path, G_FILE_TEST_EXISTS) ||
+            (g_str_equal(name, PAGE_NAME) ? has_old_page(folder) : is_old_plot(folder, name)) ||
             fail("%s is not from a report; move it, or give another --out", path));
 }
 
@@ -90,7 +93,7 @@ static bool remove_stale_plots(const char *folder, const GArray *outputs) {
         return fail("cannot look for old plots: %s", error->message);
     }
     for (const char *name; (name = g_dir_read_name(entries));) {
-        bool stale = is_plot_name(name) && is_from_a_report(folder, name);
+        bool stale = is_old_plot(folder, name);
         for (guint i = 0; stale && i < outputs->len; i++) {
             stale = !g_str_equal(g_array_index(outputs, output, i).name, name);
         }
