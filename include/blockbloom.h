@@ -115,6 +115,11 @@ typedef struct bb_options {
     bb_hash_id hash;
     bb_key_form key_form;
     bool foldable; /* up to a quarter larger, for a size that bb_shrink can fold in many ways */
+    /* Two more labels that files keep, as they keep key_form. No insert or lookup checks them. */
+    bool lowercased; /* the keys had A to Z turned into a to z, and a reader must do the same */
+    /* The rate that the filter was made for, or 0. bb_create takes fpr by default, unless that
+     * label alone would keep release 0.1 from reading the file. */
+    float stated_fpr;
 } bb_options;
 
 typedef struct bb_plan {
@@ -336,8 +341,9 @@ BB_API bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigned shard
 
 /* ---- Whole filters ---- */
 
-/* Adds the keys of `source`, which must have the same layout, k, size, hash and seed. If both
- * state a key form, it must be the same too; the destination keeps its own. */
+/* Adds the keys of `source`, which must have the same layout, k, size, hash and seed, and be
+ * lowercased or not alike. If both state a key form, it must be the same too. The destination
+ * keeps its own labels. */
 BB_API bb_status bb_merge(bb_filter *destination, const bb_filter *source);
 
 /* Keeps the bits that are set in both, of filters that could merge. Every common key still passes.
@@ -351,7 +357,8 @@ BB_API bb_status bb_intersect(bb_filter *destination, const bb_filter *source);
  * (see bb_options.foldable), and then has the very bits of a filter built at that size. If no
  * smaller size will do it stays as it is, at whatever rate it has. That is BB_ERROR_UNREACHABLE if
  * it holds more than about n + 3 sqrt(n) keys, where n would meet `fpr`. A wrapped filter folds
- * into the start of its memory. Needs the filter to itself. */
+ * into the start of its memory. If a filter that folds states a rate, it then states `fpr`. Needs
+ * the filter to itself. */
 BB_API bb_status bb_shrink(bb_filter *filter, double fpr);
 
 /* Needs the filter to itself, even a concurrent one. */

@@ -36,8 +36,9 @@ static bb_status check_alike(const bb_filter *destination, const bb_filter *sour
     bool same_bits = destination->layout == source->layout && destination->k == source->k &&
                      destination->size == source->size && destination->seed == source->seed &&
                      destination->hash == source->hash;
-    bool same_keys =
+    bool same_form =
         !destination->key_form || !source->key_form || destination->key_form == source->key_form;
+    bool same_keys = same_form && destination->lowercased == source->lowercased;
     return same_bits && same_keys ? BB_OK : BB_ERROR_MISMATCH;
 }
 

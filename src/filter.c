@@ -1,5 +1,6 @@
 /* A filter's lifetime and properties. */
 #include "filter.h"
+#include "storage/format.h"
 #include "storage/pages.h"
 
 #include <stdlib.h>
@@ -18,6 +19,8 @@ bb_status bb_describe(const bb_options *options, const bb_backend *backend, bool
     filter->k = options->k;
     filter->seed = options->seed;
     filter->key_form = options->key_form;
+    filter->lowercased = options->lowercased;
+    filter->stated_fpr = options->stated_fpr;
     filter->backend = backend;
     filter->concurrent = options->concurrent;
     filter->small_pages = options->small_pages;
@@ -55,6 +58,11 @@ bb_status bb_assemble(const bb_options *options, bb_filter **out) {
     return filter.bits ? bb_move_to_heap(&filter, out) : BB_ERROR_MEMORY;
 }
 
+float bb_rate_to_state(const bb_options *options) {
+    bool as_given = options->stated_fpr > 0 || bb_format_version(options) == 1;
+    return as_given ? options->stated_fpr : (float)options->fpr;
+}
+
 bb_status bb_create(const bb_options *options, bb_filter **out) {
     if (!bb_clear_out(out)) {
         return BB_ERROR_ARGUMENT;
@@ -68,6 +76,7 @@ bb_status bb_create(const bb_options *options, bb_filter **out) {
     exact.layout = plan.layout;
     exact.k = plan.k;
     exact.size_bytes = plan.size_bytes;
+    exact.stated_fpr = bb_rate_to_state(&exact);
     return bb_assemble(&exact, out);
 }
 
@@ -111,6 +120,8 @@ bb_options bb_options_of(const bb_filter *filter) {
                         .seed = filter->seed,
                         .hash = filter->hash->id,
                         .key_form = filter->key_form,
+                        .lowercased = filter->lowercased,
+                        .stated_fpr = filter->stated_fpr,
                         .concurrent = filter->concurrent,
                         .small_pages = filter->small_pages,
                         .backend = filter->backend->name};

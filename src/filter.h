@@ -24,6 +24,8 @@ struct bb_filter {
     const bb_layout_spec *spec;
     const bb_backend *backend;
     bb_key_form key_form;
+    float stated_fpr;
+    bool lowercased;
     bool owns_bits, on_heap; /* what bb_destroy frees */
 };
 
@@ -40,6 +42,9 @@ bb_status bb_move_to_heap(const bb_filter *filter, bb_filter **out);
 
 /* Both of those, with an empty bit array between them. */
 bb_status bb_assemble(const bb_options *options, bb_filter **out);
+
+/* The stated_fpr of a new filter with these options, whose layout must be settled. */
+float bb_rate_to_state(const bb_options *options);
 
 /* How a function that makes a filter begins. False if it has nowhere to put one. */
 static inline bool bb_clear_out(bb_filter **out) {

@@ -1,5 +1,7 @@
 #include "layout.h"
 
+#include <math.h>
+
 #define SPEC_ROW(name, id, arg) [id] = {#name, &bb_spec_##name},
 
 static const struct {
@@ -32,8 +34,13 @@ bb_status bb_check_options(const bb_options *options) {
     if (!hash || (!hash->takes_seed && options->seed)) {
         return hash ? BB_ERROR_SEED : BB_ERROR_HASH;
     }
-    if ((unsigned)options->key_form > BB_KEY_FORM_INTEGERS) {
+    if ((unsigned)options->key_form > BB_KEY_FORM_INTEGERS ||
+        (options->lowercased && options->key_form == BB_KEY_FORM_INTEGERS)) {
         return BB_ERROR_ARGUMENT;
+    }
+    /* A rate just below 1 becomes 1 as a float. */
+    if (signbit(options->stated_fpr) || !(options->stated_fpr <= 1)) {
+        return BB_ERROR_RATE;
     }
     if ((options->concurrent || options->foldable) && bb_blocks_overlap(spec)) {
         return BB_ERROR_UNSUPPORTED;

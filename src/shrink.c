@@ -84,5 +84,9 @@ bb_status bb_shrink(bb_filter *filter, double fpr) {
         return fold_meets(filter, 1, fpr) ? BB_OK : BB_ERROR_UNREACHABLE;
     }
     uint64_t factor = choose_factor(filter, filter->size / least.design.size, fpr);
-    return factor > 1 ? fold(filter, factor) : BB_OK;
+    bb_status status = factor > 1 ? fold(filter, factor) : BB_OK;
+    if (factor > 1 && status == BB_OK && filter->stated_fpr > 0) {
+        filter->stated_fpr = (float)fpr;
+    }
+    return status;
 }

@@ -17,7 +17,7 @@ static const char *const messages[] = {
     [BB_ERROR_BACKEND] = "the backend (BLOCKBLOOM_BACKEND or the option) is unknown or not "
                          "supported by this CPU",
     [BB_ERROR_MEMORY] = "out of memory",
-    [BB_ERROR_MISMATCH] = "the filters differ in layout, k, size, hash, seed or key form",
+    [BB_ERROR_MISMATCH] = "the filters differ in layout, k, size, hash, seed, key form or case",
     [BB_ERROR_READ_ONLY] = "the filter is read-only",
     [BB_ERROR_NOT_INLINE] =
         "inline calls need a sectorized or window filter that is not concurrent",

@@ -1,14 +1,15 @@
 #include "format.h"
 
 enum { NEWEST_VERSION = 2 };
+enum { FLAG_LOWERCASED = 1, KNOWN_FLAGS = FLAG_LOWERCASED };
 
 static const char magic[8] = {'B', 'L', 'K', 'B', 'L', 'O', 'O', 'M'};
 
-/* The oldest version that can say all this, so that release 0.1 opens what it can use. */
-static uint32_t version_for(const bb_header *header) {
-    bool old = header->layout <= BB_LAYOUT_REGISTER && header->hash <= BB_HASH_PARQUET &&
-               header->key_form == BB_KEY_FORM_UNSTATED;
-    return old ? 1 : 2;
+uint32_t bb_format_version(const bb_options *options) {
+    bool old_bits = options->layout == BB_LAYOUT_PARQUET ||
+                    (options->layout <= BB_LAYOUT_REGISTER && options->hash == BB_HASH_STIRRED);
+    bool labelled = options->key_form || options->lowercased || options->stated_fpr > 0;
+    return old_bits && !labelled ? 1 : 2;
 }
 
 static uint64_t header_checksum(const void *header) {
@@ -28,15 +29,18 @@ uint64_t bb_checksum_of(const bb_filter *filter) {
 }
 
 bb_header bb_make_header(const bb_filter *filter, uint64_t bits_checksum) {
-    bb_header header = {.layout = filter->layout,
+    bb_options options = bb_options_of(filter);
+    bb_header header = {.version = bb_format_version(&options),
+                        .layout = filter->layout,
                         .k = filter->k,
                         .hash = filter->hash->id,
                         .seed = filter->seed,
                         .size = filter->size,
                         .bits_checksum = bits_checksum,
-                        .key_form = filter->key_form};
+                        .key_form = (uint16_t)filter->key_form,
+                        .flags = filter->lowercased ? FLAG_LOWERCASED : 0,
+                        .stated_fpr = filter->stated_fpr};
     memcpy(header.magic, magic, sizeof magic);
-    header.version = version_for(&header);
     header.header_checksum = header_checksum(&header);
     return header;
 }
@@ -45,7 +49,8 @@ bb_header bb_make_header(const bb_filter *filter, uint64_t bits_checksum) {
 static bool is_too_new(const bb_header *header) {
     return (header->layout && !bb_layout_spec_of((bb_layout)header->layout)) ||
            (header->hash && !bb_hash_spec_of((bb_hash_id)header->hash)) ||
-           (header->version > 1 && (header->key_form > BB_KEY_FORM_INTEGERS || header->reserved));
+           (header->version > 1 &&
+            (header->key_form > BB_KEY_FORM_INTEGERS || header->flags > KNOWN_FLAGS));
 }
 
 bb_status bb_read_header(const void *data, uint64_t available, bb_options *options,
@@ -77,9 +82,11 @@ bb_status bb_read_header(const void *data, uint64_t available, bb_options *optio
                             .k = header.k,
                             .seed = header.seed,
                             .hash = (bb_hash_id)header.hash,
-                            .key_form = (bb_key_form)header.key_form};
+                            .key_form = (bb_key_form)header.key_form,
+                            .lowercased = header.flags & FLAG_LOWERCASED,
+                            .stated_fpr = header.stated_fpr};
     *bits_checksum = header.bits_checksum;
-    bool valid = header.version == version_for(&header) && header.hash && !header.reserved &&
-                 bb_check_options(options) == BB_OK;
+    bool valid = header.version == bb_format_version(options) && header.hash &&
+                 header.flags <= KNOWN_FLAGS && bb_check_options(options) == BB_OK;
     return valid ? BB_OK : BB_ERROR_CORRUPT;
 }

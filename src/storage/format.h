@@ -9,11 +9,15 @@ typedef struct {
     char magic[8];
     uint32_t version, layout, k, hash;
     uint64_t seed, size, bits_checksum;
-    uint32_t key_form, reserved;
+    uint16_t key_form, flags;
+    float stated_fpr;
     uint64_t header_checksum;
 } bb_header;
 
 _Static_assert(sizeof(bb_header) == BB_LINE_BYTES, "mapped bits must start on a cache line");
+
+/* The oldest version that can say all this, so that release 0.1 opens what it can use. */
+uint32_t bb_format_version(const bb_options *options);
 
 typedef XXH3_state_t bb_checksum;
 

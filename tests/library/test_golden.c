@@ -16,14 +16,15 @@ static void insert_both_kinds(bb_filter *filter, uint64_t count, bool integers, 
 }
 
 static void check_golden(int version, bb_options options) {
+    const char *labels = options.lowercased ? "-labels" : "";
     options.size_bytes = 960;
     options.seed = options.k == 8 && options.layout != BB_LAYOUT_WINDOW ? 0 : 0xb10cb100f;
     bb_filter *fresh = create(options), *loaded;
     insert_both_kinds(fresh, KEYS, options.key_form != BB_KEY_FORM_BYTES,
                       options.key_form != BB_KEY_FORM_INTEGERS);
     char path[4096], written[1024];
-    snprintf(path, sizeof path, "%s/v%d-%s-%u.bb", GOLDEN, version, bb_layout_name(options.layout),
-             options.k);
+    snprintf(path, sizeof path, "%s/v%d-%s-%u%s.bb", GOLDEN, version,
+             bb_layout_name(options.layout), options.k, labels);
     assert_ok(bb_load(path, &loaded));
     assert_same_bits(loaded, fresh);
     assert_int_equal(bb_options_of(loaded).key_form, options.key_form);
@@ -59,6 +60,10 @@ TEST(released_files_open_and_are_written_again_bit_for_bit) {
         check_golden(1, options);
         options.key_form = BB_KEY_FORM_BYTES;
         check_golden(2, options);
+        bb_options labelled = options;
+        labelled.lowercased = true;
+        labelled.stated_fpr = 0.001F;
+        check_golden(2, labelled);
         options.layout = BB_LAYOUT_WINDOW;
         options.hash = BB_HASH_FOLDED;
         options.key_form = BB_KEY_FORM_INTEGERS;

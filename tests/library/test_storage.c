@@ -76,7 +76,11 @@ TEST(a_header_with_a_valid_checksum_is_still_checked) {
         {20, 4, 77, BB_ERROR_VERSION},
         {20, 4, 0, BB_ERROR_CORRUPT},
         {48, 4, 77, BB_ERROR_VERSION},
-        {52, 4, 1, BB_ERROR_VERSION},
+        {50, 2, 2, BB_ERROR_VERSION},
+        {48, 4, 0x10002, BB_ERROR_CORRUPT},    /* integers in lower case */
+        {52, 4, 0x40000000, BB_ERROR_CORRUPT}, /* a rate of 2 */
+        {52, 4, 0x80000000, BB_ERROR_CORRUPT}, /* -0 */
+        {52, 4, 0x7fc00000, BB_ERROR_CORRUPT}, /* NaN */
         {16, 4, 5, BB_ERROR_CORRUPT},
         {20, 4, 2, BB_ERROR_CORRUPT},
         {32, 8, 0, BB_ERROR_CORRUPT},
@@ -92,6 +96,48 @@ TEST(a_header_with_a_valid_checksum_is_still_checked) {
         memcpy(file + HEADER - sizeof checksum, &checksum, sizeof checksum);
         assert_refused(file, FILE_BYTES, lies[i].status);
     }
+}
+
+TEST(files_keep_their_labels_in_the_oldest_version_that_can) {
+    const struct {
+        bb_options options;
+        float rate;
+        int version;
+    } cases[] = {
+        {{.fpr = 0.01}, 0.01F, 2},
+        {{.fpr = 0.01, .stated_fpr = 0.02F, .lowercased = true}, 0.02F, 2},
+        {{.size_bytes = 64}, 0, 2},
+        {{.fpr = 0.01, .hash = BB_HASH_STIRRED}, 0, 1},
+        {{.fpr = 0.01, .layout = BB_LAYOUT_PARQUET}, 0, 1},
+        {{.fpr = 0.01, .hash = BB_HASH_STIRRED, .key_form = BB_KEY_FORM_BYTES}, 0.01F, 2},
+        {{.size_bytes = 64, .hash = BB_HASH_STIRRED, .stated_fpr = 0.5F}, 0.5F, 2},
+        {{.size_bytes = 64, .hash = BB_HASH_STIRRED, .lowercased = true}, 0, 2},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        uint8_t file[FILE_BYTES];
+        bb_filter *filter = create(cases[i].options), *loaded;
+        assert_ok(bb_serialize(filter, file, sizeof file));
+        assert_int_equal(file[8], cases[i].version);
+        assert_ok(bb_deserialize(file, sizeof file, &loaded));
+        assert_true(bb_options_of(loaded).stated_fpr == cases[i].rate);
+        assert_int_equal(bb_options_of(loaded).lowercased, cases[i].options.lowercased);
+        bb_destroy(filter), bb_destroy(loaded);
+    }
+}
+
+TEST(merging_and_shrinking_keep_labels_true) {
+    bb_filter *filter = create((bb_options){.capacity = 10000, .fpr = 0.01, .foldable = true});
+    bb_options options = bb_options_of(filter);
+    options.stated_fpr = 0.5F;
+    bb_filter *looser = create(options);
+    options.lowercased = true;
+    bb_filter *lowercased = create(options);
+    assert_status(bb_merge(filter, lowercased), BB_ERROR_MISMATCH);
+    assert_ok(bb_merge(filter, looser));
+    assert_true(bb_options_of(filter).stated_fpr == 0.01F);
+    assert_ok(bb_shrink(insert_range(filter, 0, 100), 0.05));
+    assert_true(bb_options_of(filter).stated_fpr == 0.05F);
+    bb_destroy(filter), bb_destroy(looser), bb_destroy(lowercased);
 }
 
 TEST(a_mapped_view_answers_and_refuses_every_write) {
@@ -246,6 +292,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_truncation_and_flipped_bit_is_named),
         cmocka_unit_test(a_header_with_a_valid_checksum_is_still_checked),
+        cmocka_unit_test(files_keep_their_labels_in_the_oldest_version_that_can),
+        cmocka_unit_test(merging_and_shrinking_keep_labels_true),
         cmocka_unit_test(a_mapped_view_answers_and_refuses_every_write),
         cmocka_unit_test(large_filters_survive_a_file),
         cmocka_unit_test(a_failed_save_leaves_the_old_file_whole),
