@@ -5,7 +5,7 @@
 #include "loops.h"
 
 enum {
-    PREFETCH_FROM_BYTES = 512 * 1024 /* below this, the core hides the misses by itself */
+    PREFETCH_FROM_BYTES = 2 * 1024 * 1024 /* below this, the core hides the misses by itself */
 };
 
 /* The hardware's own prefetch of the keys falls behind while a filter's lines miss. */

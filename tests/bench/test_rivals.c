@@ -56,6 +56,43 @@ TEST(every_build_holds_any_number_of_keys_of_any_shape) {
     }
 }
 
+/* The paper's shapes fail most attempts just after they double a segment's length, and are at their
+ * most crowded just before they add a segment. */
+TEST(a_fuse_filter_builds_at_the_most_crowded_counts) {
+    const subject *s = find_subject("fuse8", 0);
+    for (uint64_t keys = 1; keys < 50000; keys++) {
+        if (planned(s, keys, KEYS_RANDOM).real_bytes <
+            planned(s, keys + 1, KEYS_RANDOM).real_bytes) {
+            measured(s, keys, KEYS_RANDOM, 64);
+        }
+    }
+    for (uint64_t keys = 11480; keys <= 11521; keys++) {
+        measured(s, keys, KEYS_RANDOM, 64);
+    }
+}
+
+/* In a filter that is prefetched and in one that is not, around the length of a chunk. */
+TEST(a_batch_of_any_length_answers_as_single_calls_do) {
+    const uint64_t sizes[] = {1000, 2200000};
+    for (size_t i = 0; i < LENGTH(rivals) * LENGTH(sizes); i++) {
+        record r = planned(find_subject(rivals[i / 2], 0), sizes[i % 2], KEYS_RANDOM);
+        const key_source source = {&r.at, NULL, 0, r.at.capacity};
+        instance in;
+        assert_true(instance_open(&in, &r.at, 0, false));
+        fill_instances(&in, 1, &source);
+        stream probes = {0};
+        stream_probes(&probes, &source, 0.5, PROBES_UNIFORM, 1000);
+        request asked = {probes.keys, .access = ACCESS_SINGLE};
+        size_t expected = run_subject(in.subject, ACTION_LOOKUP, in.handles, &asked);
+        asked.access = ACCESS_BATCH;
+        for (asked.batch = 1; asked.batch < 200; asked.batch++) {
+            assert_int_equal(run_subject(in.subject, ACTION_LOOKUP, in.handles, &asked), expected);
+        }
+        stream_free(&probes);
+        instance_close(&in);
+    }
+}
+
 /* Returns how many of the words were refused, and checks that a success lost none. */
 static size_t insert_words(const char *name, uint64_t capacity, const uint64_t *words,
                            size_t count) {
@@ -85,6 +122,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rates_and_sizes_are_the_papers),
         cmocka_unit_test(every_build_holds_any_number_of_keys_of_any_shape),
+        cmocka_unit_test(a_fuse_filter_builds_at_the_most_crowded_counts),
+        cmocka_unit_test(a_batch_of_any_length_answers_as_single_calls_do),
         cmocka_unit_test(repeated_keys_are_held_and_too_many_keys_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

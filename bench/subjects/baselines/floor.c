@@ -11,9 +11,6 @@
 
 enum { GROUP = 8, RING = 16 }; /* keys, and groups between finding their lines and touching them */
 
-/* So short a loop overlaps its own misses well past L2. */
-enum { FAR_BYTES = 4 * PREFETCH_FROM_BYTES };
-
 static const char *plan(bb_subject_spec *spec) {
     spec->k = 1;
     return spec->size_bytes < 64 || spec->size_bytes / 64 > UINT32_MAX
@@ -105,27 +102,27 @@ LOOP size_t touch_batch(bare_array array, bb_keys batch, bool write, bool far) {
     return total;
 }
 
-#define TOUCHING_LOOP(name, write, each)                                    \
-    LOOP bool name##_one(void *filter, uint64_t key) {                      \
-        const bare_array *array = filter;                                   \
-        return touch(array->bits, offset_of(key, array->size), write) & 1;  \
-    }                                                                       \
-    LOOP size_t name##_near(void *filter, bb_keys keys, const request *r) { \
-        (void)r;                                                            \
-        return touch_batch(*(bare_array *)filter, keys, write, false);      \
-    }                                                                       \
-    LOOP size_t name##_far(void *filter, bb_keys keys, const request *r) {  \
-        (void)r;                                                            \
-        return touch_batch(*(bare_array *)filter, keys, write, true);       \
-    }                                                                       \
-    static size_t name(void *const *filters, const request *r) {            \
-        bare_array array = *(bare_array *)filters[0];                       \
-        void *const local[] = {&array};                                     \
-        return r->filter_of ? each(filters, r, name##_one)                  \
-               : r->access != BB_SUBJECT_BATCH || r->batch < GROUP          \
-                   ? each_local(&array, r, name##_one)                      \
-               : array.size < FAR_BYTES ? each_batch(local, r, name##_near) \
-                                        : each_batch(local, r, name##_far); \
+#define TOUCHING_LOOP(name, write, each)                                              \
+    LOOP bool name##_one(void *filter, uint64_t key) {                                \
+        const bare_array *array = filter;                                             \
+        return touch(array->bits, offset_of(key, array->size), write) & 1;            \
+    }                                                                                 \
+    LOOP size_t name##_near(void *filter, bb_keys keys, const request *r) {           \
+        (void)r;                                                                      \
+        return touch_batch(*(bare_array *)filter, keys, write, false);                \
+    }                                                                                 \
+    LOOP size_t name##_far(void *filter, bb_keys keys, const request *r) {            \
+        (void)r;                                                                      \
+        return touch_batch(*(bare_array *)filter, keys, write, true);                 \
+    }                                                                                 \
+    static size_t name(void *const *filters, const request *r) {                      \
+        bare_array array = *(bare_array *)filters[0];                                 \
+        void *const local[] = {&array};                                               \
+        return r->filter_of ? each(filters, r, name##_one)                            \
+               : r->access != BB_SUBJECT_BATCH || r->batch < GROUP                    \
+                   ? each_local(&array, r, name##_one)                                \
+               : array.size < PREFETCH_FROM_BYTES ? each_batch(local, r, name##_near) \
+                                                  : each_batch(local, r, name##_far); \
     }
 
 TOUCHING_LOOP(read_lines, false, each_integer)

@@ -49,14 +49,12 @@ struct already_hashed {
     }
 };
 
-// Holds the key in a register. When a multiply reads it from memory, Zen 4 makes that wait for the
-// insert before, and single inserts take four times as long.
-struct integer_hash {
-    std::size_t operator()(uint64_t key) const {
-        __asm__("" : "+r"(key));
-        return boost::hash<uint64_t>{}(key);
-    }
-};
+// When a multiply reads its key from memory, Zen 4 makes that wait for the insert before, and
+// single inserts take four times as long. Lookups are faster without this.
+LOOP uint64_t in_a_register(uint64_t key) {
+    __asm__("" : "+r"(key));
+    return key;
+}
 
 template <class Hash, std::size_t Rounds, class Block, std::size_t Stride = 0>
 using filter = bloom::filter<uint64_t, Rounds, Block, Stride, Hash, prepared_memory<unsigned char>>;
@@ -69,6 +67,14 @@ template <class H, std::size_t K>
 using fast64_stride1 = filter<H, 1, bloom::fast_multiblock64<K>, 1>;
 template <class H, std::size_t K> using line_block = filter<H, 1, bloom::block<uint64_t[8], K>>;
 template <class H, std::size_t K> using classic = filter<H, K, bloom::block<unsigned char, 1>>;
+
+// Eight bits in each of K / 8 blocks, which is how Boost reaches low rates in little memory.
+template <class H, std::size_t K>
+using fast32_multi = filter<H, K / 8, bloom::fast_multiblock32<8>>;
+template <class H, std::size_t K>
+using fast32_stride1_multi = filter<H, K / 8, bloom::fast_multiblock32<8>, 1>;
+template <class H, std::size_t K>
+using fast64_multi = filter<H, K / 8, bloom::fast_multiblock64<8>>;
 
 // What Boost's rounding and alignment may add to the size: three lines at k = 17, and one more.
 constexpr uint64_t slack_bytes = 256;
@@ -105,7 +111,7 @@ template <class Filter> struct adapter : tagged {
         return from(handle)->bits.may_contain(key);
     }
     LOOP bool insert_one(void *handle, uint64_t key) {
-        from(handle)->bits.insert(key);
+        from(handle)->bits.insert(in_a_register(key));
         return false;
     }
     // Only counts, which is less work than the bitmap that the library also writes.
@@ -134,7 +140,7 @@ template <class Filter> struct adapter : tagged {
             }
         } else {
             for (size_t i = 0; i < count; i++) {
-                local.insert(keys[i]);
+                local.insert(in_a_register(keys[i]));
             }
         }
         from(handles[0])->bits = std::move(local);
@@ -145,32 +151,40 @@ template <class Filter> struct adapter : tagged {
 };
 
 // Boost's k is a template argument, so each one that may be best is compiled.
-constexpr std::size_t lowest_k = 3, highest_k = 17;
+struct every_k {
+    static constexpr unsigned lowest = 3, highest = 17, step = 1;
+    static constexpr const char *refusal = "it is built for k from 3 to 17";
+};
 
-template <template <class, std::size_t> class Family> struct family {
+struct whole_blocks {
+    static constexpr unsigned lowest = 16, highest = 40, step = 8;
+    static constexpr const char *refusal = "it is built for k of 16, 24, 32 and 40";
+};
+
+template <template <class, std::size_t> class Family, class K> struct family {
     template <class Hash, std::size_t... I>
     static constexpr auto tabulate(std::index_sequence<I...> /*k*/) {
         return std::array<const operations *, sizeof...(I)>{
-            &adapter<Family<Hash, lowest_k + I>>::table...};
+            &adapter<Family<Hash, K::lowest + I * K::step>>::table...};
     }
-    template <class Hash = integer_hash> static const operations &at(std::size_t k) {
+    template <class Hash = boost::hash<uint64_t>> static const operations &at(std::size_t k) {
         static constexpr auto by_k =
-            tabulate<Hash>(std::make_index_sequence<highest_k - lowest_k + 1>());
-        return *by_k[k - lowest_k];
+            tabulate<Hash>(std::make_index_sequence<(K::highest - K::lowest) / K::step + 1>());
+        return *by_k[(k - K::lowest) / K::step];
     }
 
     static const char *plan(bb_subject_spec *spec) {
         const std::size_t bits = 8 * spec->size_bytes;
         if (spec->k == 0) {
-            spec->k = lowest_k;
-            for (unsigned k = lowest_k + 1; k <= highest_k; k++) {
+            spec->k = K::lowest;
+            for (unsigned k = K::lowest + K::step; k <= K::highest; k += K::step) {
                 if (at(k).rate(spec->capacity, bits) < at(spec->k).rate(spec->capacity, bits)) {
                     spec->k = k;
                 }
             }
         }
-        if (spec->k < lowest_k || spec->k > highest_k) {
-            return "it is built for k from 3 to 17";
+        if (spec->k < K::lowest || spec->k > K::highest || spec->k % K::step != 0) {
+            return K::refusal;
         }
         spec->fpr = at(spec->k).rate(spec->keys, bits);
         return spec->size_bytes < slack_bytes ? "it needs 256 bytes or more" : nullptr;
@@ -200,13 +214,13 @@ size_t insert(void *const *handles, const request *r) {
     return operations_of(handles[0]).insert(handles, r);
 }
 
-template <template <class, std::size_t> class Family>
+template <template <class, std::size_t> class Family, class K = every_k>
 constexpr bb_subject describe(const char *name) noexcept {
     bb_subject s{};
     s.name = name;
     s.flags = BB_SUBJECT_MIXES;
-    s.plan = family<Family>::plan;
-    s.create = family<Family>::create;
+    s.plan = family<Family, K>::plan;
+    s.create = family<Family, K>::create;
     s.destroy = destroy;
     s.reset = bare_array_reset;
     s.merge = bare_array_merge;
@@ -218,9 +232,15 @@ constexpr bb_subject describe(const char *name) noexcept {
 }
 
 constexpr bb_subject subjects[] = {
-    describe<fast32>("boost-fast32"),    describe<fast32_stride1>("boost-fast32-stride1"),
-    describe<fast64>("boost-fast64"),    describe<fast64_stride1>("boost-fast64-stride1"),
-    describe<line_block>("boost-block"), describe<classic>("boost-classic")};
+    describe<fast32>("boost-fast32"),
+    describe<fast32_stride1>("boost-fast32-stride1"),
+    describe<fast64>("boost-fast64"),
+    describe<fast64_stride1>("boost-fast64-stride1"),
+    describe<line_block>("boost-block"),
+    describe<classic>("boost-classic"),
+    describe<fast32_multi, whole_blocks>("boost-fast32-multi"),
+    describe<fast32_stride1_multi, whole_blocks>("boost-fast32-stride1-multi"),
+    describe<fast64_multi, whole_blocks>("boost-fast64-multi")};
 
 } // namespace
 

@@ -171,17 +171,18 @@ static void *create(const bb_subject_spec *spec) {
     return bare_array_open(&c.array, spec, sizeof(uint64_t)) ? g_memdup2(&c, sizeof c) : NULL;
 }
 
-#define CUCKOO(bits)                                                   \
-    RIVAL_LOOP(lookup##bits, cuckoo, bits, has)                        \
-    RIVAL_LOOP(insert_many##bits, cuckoo, bits, lacks_room)            \
-    static const char *plan##bits(bb_subject_spec *spec) {             \
-        return plan(spec, bits);                                       \
-    }                                                                  \
-    static bool insert##bits(void *filter, uint64_t word) {            \
-        return !insert_many##bits##_one(filter, word);                 \
-    }                                                                  \
-    static bool may_contain##bits(const void *filter, uint64_t word) { \
-        return has(filter, locate(filter, word, bits), bits);          \
+/* Until there are misses to hide, a plain loop is faster than chunks. */
+#define CUCKOO(bits)                                                             \
+    RIVAL_LOOP(lookup##bits, cuckoo, bits, has, PREFETCH_FROM_BYTES)             \
+    RIVAL_LOOP(insert_many##bits, cuckoo, bits, lacks_room, PREFETCH_FROM_BYTES) \
+    static const char *plan##bits(bb_subject_spec *spec) {                       \
+        return plan(spec, bits);                                                 \
+    }                                                                            \
+    static bool insert##bits(void *filter, uint64_t word) {                      \
+        return !insert_many##bits##_one(filter, word);                           \
+    }                                                                            \
+    static bool may_contain##bits(const void *filter, uint64_t word) {           \
+        return has(filter, locate(filter, word, bits), bits);                    \
     }
 
 CUCKOO(8)

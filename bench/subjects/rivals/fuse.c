@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { MOST_ATTEMPTS = 100, ATTEMPTS_BEFORE_SORTING = 2, LONGEST_SEGMENT_LOG = 18 };
+enum { FEW_SEGMENTS = 64 };
+#define MOST_KEYS_A_START 0.9
 #define MOST_KEYS 3500000000 /* so that slots have 32-bit numbers */
 
 typedef struct {
@@ -24,13 +26,22 @@ typedef struct {
     bb_subject_memory *memory;
 } fuse;
 
-/* The paper's formulas, which were fitted to make the first attempt likely to succeed. */
+static shape cut_into_segments(double slots, uint64_t segment) {
+    return (shape){segment, (larger((uint64_t)ceil(slots / (double)segment), 3) - 2) * segment};
+}
+
+/* The paper's formulas. Just after they double the segments' length, the last two segments take so
+ * many of the slots that the rest are too crowded to peel: 11,521 keys almost never build. Such
+ * sizes keep the shorter segments, which costs no memory. */
 static shape shape_for(uint64_t keys) {
     double n = (double)larger(keys, 2);
     uint64_t segment = UINT64_C(1)
                        << smaller((uint64_t)(log(n) / log(3.33) + 2.25), LONGEST_SEGMENT_LOG);
     double slots = n * fmax(1.125, 0.875 + 0.25 * log(1e6) / log(n));
-    return (shape){segment, (larger((uint64_t)ceil(slots / (double)segment), 3) - 2) * segment};
+    shape papers = cut_into_segments(slots, segment);
+    bool crowded =
+        papers.starts < FEW_SEGMENTS * segment && n > MOST_KEYS_A_START * (double)papers.starts;
+    return crowded ? cut_into_segments(slots, segment / 2) : papers;
 }
 
 static uint64_t slots_of(shape s) {
@@ -252,7 +263,7 @@ static void *create(const bb_subject_spec *spec, unsigned bits) {
 }
 
 #define FUSE(bits)                                                     \
-    RIVAL_LOOP(lookup##bits, fuse, bits, has)                          \
+    RIVAL_LOOP(lookup##bits, fuse, bits, has, 0)                       \
     static const char *plan##bits(bb_subject_spec *spec) {             \
         return plan(spec, bits);                                       \
     }                                                                  \
