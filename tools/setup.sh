@@ -7,7 +7,7 @@ build=$root/build
 jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 packages=(cmake make gcc g++ libbenchmark-dev libsimde-dev libhwloc-dev libxxhash-dev libjansson-dev
-    libglib2.0-dev libcsv-dev pkg-config)
+    libglib2.0-dev libcsv-dev zlib1g-dev pkg-config)
 command -v gnuplot >/dev/null || packages+=(gnuplot-nox)
 
 install_packages() {

@@ -7,6 +7,8 @@ enum {
     CHUNK = 1 << 16,
     MOST_MEMBERS_CHECKED = 1 << 22,
     ENOUGH_FALSE_POSITIVES = 10000, /* a 95% interval of 2% each way */
+    FEWEST_FALSE_POSITIVES = 100,   /* 20% each way */
+    CHECK_SHARE = 8, /* a rate that cannot be counted is checked with 1 / 8 of the probes */
     LARGEST_FILLED_ALONE = 64 << 20,
     MOST_REBUILDS = 64,
     FEWEST_REBUILDS = 8
@@ -152,14 +154,8 @@ static bool record_memory(const instance *in, record *r) {
     return true;
 }
 
-bool measure_rate(const instance *in, const key_source *source, uint64_t probe_budget, record *r) {
-    r->fpr = (interval){NAN, NAN, NAN};
-    if (in->subject->is.is_no_filter) {
-        return true;
-    }
-    if (!record_memory(in, r)) {
-        return false;
-    }
+static bool count_rate(const instance *in, const key_source *source, uint64_t probe_budget,
+                       record *r) {
     /* A small filter's own rate strays from its layout's, so it is rebuilt from other keys. */
     uint64_t builds = smaller(smaller(probe_budget / 4, 1 << 22) / source->members, MOST_REBUILDS);
     if (builds < FEWEST_REBUILDS || source->file || in->count > 1) {
@@ -186,4 +182,34 @@ bool measure_rate(const instance *in, const key_source *source, uint64_t probe_b
     r->fpr_probes = tally.probes;
     r->fpr_is_upper_bound = tally.hits == 0;
     return ok;
+}
+
+/* Whether more false positives were seen than the promise explains, by that many deviations. */
+static bool contradicts_promise(const record *r, double deviations) {
+    double expected = r->fpr_model * (double)r->fpr_probes;
+    return (double)r->false_positives > expected + deviations * (sqrt(expected) + 1);
+}
+
+bool measure_rate(const instance *in, const key_source *source, uint64_t probe_budget, record *r) {
+    r->fpr = (interval){NAN, NAN, NAN};
+    if (in->subject->is.is_no_filter) {
+        return true;
+    }
+    if (!record_memory(in, r)) {
+        return false;
+    }
+    bool too_low = r->fpr_model > 0 && r->fpr_model * (double)probe_budget < FEWEST_FALSE_POSITIVES;
+    if (!count_rate(in, source, too_low ? larger(1, probe_budget / CHECK_SHARE) : probe_budget,
+                    r)) {
+        return false;
+    }
+    if (too_low && contradicts_promise(r, 1) && !count_rate(in, source, probe_budget, r)) {
+        return false;
+    }
+    r->fpr_is_modelled = too_low && !contradicts_promise(r, 4);
+    if (r->fpr_is_modelled) {
+        r->fpr = (interval){r->fpr_model, r->fpr_model, r->fpr_model};
+        r->fpr_is_upper_bound = false;
+    }
+    return true;
 }

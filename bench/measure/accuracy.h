@@ -16,7 +16,8 @@ bool report_false_negatives(const point *p, size_t missed, size_t checked);
 bool report_refusals(const point *p, size_t refused);
 
 /* Sets the record's real size, the cost of its build, and its rate, probing until the interval is
- * tight or the budget is spent. */
+ * tight or the budget is spent. A promise that is too low to count within the budget is taken as
+ * the rate, and marked so, unless the probes contradict it. */
 bool measure_rate(const instance *in, const key_source *source, uint64_t probe_budget, record *r);
 
 #endif

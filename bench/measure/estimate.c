@@ -43,7 +43,7 @@ static double repetition_seconds(const session *s, const point *p) {
     double iteration = rough_iteration_seconds(s, p);
     double iterations = s->effort.iterations ? (double)s->effort.iterations
                                              : fmax(1, s->effort.min_seconds / iteration);
-    double scratch = (double)(scratch_filters(p) * p->size_bytes);
+    double scratch = (double)(scratch_filters(p) * point_bytes(p));
     double untimed_ns = 3 * (double)warm_up_reads(s, p) + NS_TO_TOUCH_A_BYTE * scratch;
     return 1.2 * iterations * iteration + 1e-9 * untimed_ns;
 }

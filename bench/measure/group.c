@@ -5,7 +5,8 @@
 
 bool same_filters(const point *a, const point *b) {
     return strcmp(a->layout, b->layout) == 0 && strcmp(a->backend, b->backend) == 0 &&
-           strcmp(a->compiler, b->compiler) == 0 && a->k == b->k && a->size_bytes == b->size_bytes;
+           strcmp(a->compiler, b->compiler) == 0 && a->k == b->k &&
+           point_bytes(a) == point_bytes(b);
 }
 
 bool same_probes(const point *a, const point *b) {

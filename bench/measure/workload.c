@@ -103,7 +103,7 @@ uint64_t reads_to_warm(const session *s, uint64_t bytes) {
 }
 
 uint64_t warm_up_reads(const session *s, const point *p) {
-    return p->op == OP_LOOKUP ? reads_to_warm(s, p->size_bytes) : 0;
+    return p->op == OP_LOOKUP ? reads_to_warm(s, point_bytes(p)) : 0;
 }
 
 /* Other subjects ran since, so a filter that fits the caches is brought back into them. Caches do

@@ -7,7 +7,7 @@
 
 static void add(axis_values *out, double number, const char *name) {
     if (out->count < MAX_AXIS_VALUES) {
-        out->items[out->count] = (axis_value){number, name, NULL};
+        out->items[out->count] = (axis_value){.number = number, .name = name};
     }
     out->count++;
 }
@@ -163,6 +163,15 @@ static bool add_word(const session *s, axis a, const char *word, uint64_t larges
     return true;
 }
 
+static char **split_list(const char *list) {
+    return g_strsplit(*list ? list : " ", ",", 0);
+}
+
+static bool check_count(const char *option, const axis_values *values) {
+    return values->count <= MAX_AXIS_VALUES ||
+           fail("--%s: more than %d values", option, MAX_AXIS_VALUES);
+}
+
 bool parse_axis(const session *s, axis a, const char *typed, uint64_t largest_size,
                 axis_values *out) {
     out->count = 0;
@@ -171,7 +180,7 @@ bool parse_axis(const session *s, axis a, const char *typed, uint64_t largest_si
         return true;
     }
     const char *list = typed ? typed : a == AXIS_SUBJECT ? "all" : "shared,merge,owner";
-    g_auto(GStrv) words = g_strsplit(*list ? list : " ", ",", 0);
+    g_auto(GStrv) words = split_list(list);
     for (char **word = words; *word; word++) {
         size_t first = out->count;
         if (!add_word(s, a, g_strstrip(*word), largest_size, out)) {
@@ -182,6 +191,23 @@ bool parse_axis(const session *s, axis a, const char *typed, uint64_t largest_si
     if (a == AXIS_SUBJECT) {
         join_plugins(out);
     }
-    return out->count <= MAX_AXIS_VALUES ||
-           fail("--%s: more than %d values", fields[a].option, MAX_AXIS_VALUES);
+    return check_count(fields[a].option, out);
+}
+
+bool parse_rates(const char *typed, axis_values *densities) {
+    g_auto(GStrv) words = split_list(typed);
+    for (char **word = words; *word; word++) {
+        double rate;
+        if (!parse_quantity("rates", g_strstrip(*word), UNIT_RATE, 1e-15, 0.5, &rate)) {
+            return false;
+        }
+        /* With few digits, it is the same number when it is read back from a file. */
+        add(densities, round(1e6 * -log(rate) / (M_LN2 * M_LN2)) / 1e6, NULL);
+        if (!check_count("rates", densities)) {
+            return false;
+        }
+        mark_since(densities, densities->count - 1, *word);
+        densities->items[densities->count - 1].rate = rate;
+    }
+    return true;
 }

@@ -10,6 +10,7 @@ typedef struct {
     double number;    /* for a subject: its k, or 0 */
     const char *name; /* of a subject or a backend; "" is the default backend */
     const char *word; /* what was typed for it, such as "all"; interned. NULL if nothing was */
+    double rate;      /* of a density that was given as a rate; otherwise 0 */
 } axis_value;
 
 typedef struct {
@@ -22,5 +23,8 @@ typedef struct {
  * that names it. */
 bool parse_axis(const session *s, axis a, const char *typed, uint64_t largest_size,
                 axis_values *out);
+
+/* Adds to the densities one for each typed rate: what an ideal classic filter needs for it. */
+bool parse_rates(const char *typed, axis_values *densities);
 
 #endif

@@ -1,7 +1,7 @@
 #include "effects.h"
 
 typedef struct {
-    const char *word;
+    const char *option, *word;
     char *why_not; /* the first cause, or NULL once it has taken effect */
 } outcome;
 
@@ -20,8 +20,8 @@ void effects_tell(effects *e, axis a, const axis_value *value, const char *why) 
     }
     guint index;
     if (!g_ptr_array_find_with_equal_func(e->words[a], value->word, is_about, &index)) {
-        g_ptr_array_add(e->words[a],
-                        g_memdup2(&(outcome){value->word, g_strdup(why)}, sizeof(outcome)));
+        outcome first = {value->rate > 0 ? "rates" : fields[a].option, value->word, g_strdup(why)};
+        g_ptr_array_add(e->words[a], g_memdup2(&first, sizeof first));
     } else if (!why) {
         outcome *o = g_ptr_array_index(e->words[a], index);
         g_clear_pointer(&o->why_not, g_free);
@@ -33,8 +33,7 @@ bool effects_check(const effects *e) {
         for (guint i = 0; e->words[a] && i < e->words[a]->len; i++) {
             const outcome *o = g_ptr_array_index(e->words[a], i);
             if (o->why_not) {
-                return fail("--%s %s would have no effect: %s", fields[a].option, o->word,
-                            o->why_not);
+                return fail("--%s %s would have no effect: %s", o->option, o->word, o->why_not);
             }
         }
     }

@@ -14,83 +14,99 @@
 #define WRITES_TOO OPS = "lookup,insert"
 #define CACHES "L1,L2,L3"
 #define TIERS "L1,L2,L3,DRAM"
-#define END   \
-    {         \
-        { 0 } \
-    }
+#define END \
+    { .rates = NULL }
+
+#define TO_A_MILLIONTH "10%,1%,0.1%,1e-4,1e-5,1e-6"
+#define EVERY_DECADE TO_A_MILLIONTH ",1e-7,1e-8,1e-9"
 
 static const sweep_block smoke[] = {
-    {{SIZES = "L1,L2", BITS = "8,12", OPS = "lookup,insert", THREADS = "auto"}}, END};
+    {.values = {SIZES = "L1,L2", BITS = "8,12", OPS = "lookup,insert", THREADS = "auto"}}, END};
 
-/* Beyond the caches, filling the filters of one more density can take over half a minute. */
-static const sweep_block quick[] = {{{SIZES = CACHES, BITS = "6,8,10,12,16,20"}},
-                                    {{SIZES = TIERS, WRITES_TOO, THREADS = "auto"}},
-                                    {{SIZES = TIERS, ACCESS = "single"}},
-                                    {{SIZES = CACHES, LAYOUTS = "fuse8,fuse16,cuckoo12"}},
-                                    END};
-
-static const sweep_block workloads[] = {
-    {{SIZES = CACHES, BITS = "6,8,10,12,16,20,24"}},
-    {{SIZES = "DRAM", BITS = "8,12,16"}},
-    {{SIZES = "ladder", WRITES_TOO, LAYOUTS = "all,floor"}},
-    {{SIZES = TIERS, WRITES_TOO, THREADS = "auto"}},
-    {{SIZES = TIERS, ACCESS = "single,dependent", LAYOUTS = "all,floor"}},
-    {{SIZES = "L2", OPS = "insert,insert-new", ACCESS = "batch,single"}},
-    {{SIZES = "DRAM", OPS = "insert-new"}},
-    {{SIZES = "L2,DRAM", ACCESS = "batch,single", [AXIS_HIT_RATE] = "0,10%,50%,100%"}},
-    {{SIZES = "L3,DRAM", [AXIS_PROBES] = "zipf"}},
-    /* A huge batch in cache would make its whole group read its keys from memory. */
-    {{SIZES = "L2", BATCHES = "1,7,16,100,1024"}},
-    {{SIZES = "DRAM", BATCHES = "1,7,16,100,1024,1M"}},
-    {{SIZES = "L2,L3", KEYS = "hashes,strings", ACCESS = "batch,single"}},
-    {{SIZES = "L2", KEYS = "strings", ACCESS = "single", WRITES_TOO,
-      LAYOUTS = "all,textbook-poly6,textbook-bytes3,libbloom"}},
-    {{SIZES = "L3,DRAM", ACCESS = "single", [AXIS_FILTERS] = "4096"}},
-    {{SIZES = "L3,DRAM",
-      ACCESS = "dependent,each", [AXIS_FILTERS] = "4096", [AXIS_FAN_OUT] = "1,12",
-      LAYOUTS = "blocked,sectorized,window"}},
-    {{SIZES = "L3", OPS = "build,mixed", THREADS = "auto"}},
-    {{SIZES = "L2", [AXIS_LOAD] = "0.5,1,1.5,2,3,4"}},
-    {{SIZES = "L2", WRITES_TOO, BACKENDS = "all"}},
-    {{SIZES = "DRAM", THREADS = "auto", [AXIS_PLACEMENT] = "auto", [AXIS_NUMA] = "auto"}},
+/* Beyond the caches, filling the filters for one more rate can take a quarter of a minute. */
+static const sweep_block quick[] = {
+    {.values = {SIZES = CACHES, WRITES_TOO}, .rates = TO_A_MILLIONTH},
+    {.values = {SIZES = "DRAM"}, .rates = "1e-6"},
+    {.values = {SIZES = TIERS, WRITES_TOO, THREADS = "auto"}},
+    {.values = {SIZES = TIERS, ACCESS = "single"}},
+    {.values = {SIZES = CACHES, LAYOUTS = "fuse8,fuse16,cuckoo12"}},
     END};
 
-/* Beyond the caches, where each subject costs seconds and the whole size in memory, Boost is down
- * to its fastest two forms that match our rate. */
-#define FAST_IN_DRAM "sectorized,window,floor,boost-fast32-stride1,boost-fast64"
-#define FAST FAST_IN_DRAM ",boost-fast32,boost-fast64-stride1"
-#define SLOWER "classic,blocked,boost-block,boost-classic"
-#define EVERY_CALL WRITES_TOO, ACCESS = "batch,single", BATCHES = "24,4096"
-#define INLINED WRITES_TOO, ACCESS = "single", LAYOUTS = "sectorized-inline,window-inline"
+static const sweep_block workloads[] = {
+    {.values = {SIZES = CACHES, WRITES_TOO}, .rates = EVERY_DECADE},
+    {.values = {SIZES = "DRAM"}, .rates = "1%,1e-4,1e-6,1e-9"},
+    {.values = {SIZES = "ladder", WRITES_TOO, LAYOUTS = "all,floor"}},
+    {.values = {SIZES = TIERS, WRITES_TOO, THREADS = "auto"}},
+    {.values = {SIZES = TIERS, ACCESS = "single,dependent", LAYOUTS = "all,floor"}},
+    {.values = {SIZES = "L2", OPS = "insert,insert-new", ACCESS = "batch,single"}},
+    {.values = {SIZES = "DRAM", OPS = "insert-new"}},
+    {.values = {SIZES = "L2,DRAM", ACCESS = "batch,single", [AXIS_HIT_RATE] = "0,10%,50%,100%"}},
+    {.values = {SIZES = "L3,DRAM", [AXIS_PROBES] = "zipf"}},
+    /* A huge batch in cache would make its whole group read its keys from memory. */
+    {.values = {SIZES = "L2", BATCHES = "1,7,16,100,1024"}},
+    {.values = {SIZES = "DRAM", BATCHES = "1,7,16,100,1024,1M"}},
+    {.values = {SIZES = "L2,L3", KEYS = "hashes,strings", ACCESS = "batch,single"}},
+    {.values = {SIZES = "L2", KEYS = "strings", ACCESS = "single", WRITES_TOO,
+                LAYOUTS = "all,textbook-poly6,textbook-bytes3,libbloom"}},
+    {.values = {SIZES = "L3,DRAM", ACCESS = "single", [AXIS_FILTERS] = "4096"}},
+    {.values = {SIZES = "L3,DRAM",
+                ACCESS = "dependent,each", [AXIS_FILTERS] = "4096", [AXIS_FAN_OUT] = "1,12",
+                LAYOUTS = "blocked,sectorized,window"}},
+    {.values = {SIZES = "L3", OPS = "build,mixed", THREADS = "auto"}},
+    {.values = {SIZES = "L2", [AXIS_LOAD] = "0.5,1,1.5,2,3,4"}},
+    {.values = {SIZES = "L2", WRITES_TOO, BACKENDS = "all"}},
+    {.values = {SIZES = "DRAM", THREADS = "auto", [AXIS_PLACEMENT] = "auto", [AXIS_NUMA] = "auto"}},
+    END};
 
-/* At 8 and 16 bits, Boost also gets the cheaper k whose rates may still come close to ours. */
+/* A contest leaves out the forms that do not suit its rate, so one list serves every rate. */
+#define CONTEST(list) .rates = list, .is_contest = true
+#define TABLE_RATES "1%,1e-4,1e-6"
+
+/* A block for the default backend, and one for those below it. */
+#define ON_EACH_BACKEND(how, ...)                           \
+    {.values = {__VA_ARGS__}, how}, {                       \
+        .values = {__VA_ARGS__, BACKENDS = "narrower"}, how \
+    }
+
+/* Beyond the caches each subject costs seconds and the whole size in memory, so only the forms that
+ * touch the fewest lines compete there. */
+#define OURS_IN_DRAM "sectorized"
+#define OURS OURS_IN_DRAM ",window"
+#define INLINE_IN_DRAM "sectorized-inline"
+#define INLINE INLINE_IN_DRAM ",window-inline"
+#define BOOST_IN_DRAM "boost-fast64,boost-fast64-multi"
+#define BOOST                                                                                   \
+    BOOST_IN_DRAM ",boost-fast32,boost-fast32-multi,boost-fast32-stride1,boost-fast32-stride1-" \
+                  "multi,boost-fast64-stride1"
+#define EVERY_CALL WRITES_TOO, ACCESS = "batch,single", BATCHES = "24,4096"
+#define ONE_KEY WRITES_TOO, ACCESS = "single"
+
 static const sweep_block peers[] = {
-    {{SIZES = CACHES, EVERY_CALL, LAYOUTS = FAST}},
-    {{SIZES = CACHES, EVERY_CALL, LAYOUTS = FAST, BACKENDS = "narrower"}},
-    {{SIZES = "DRAM", EVERY_CALL, LAYOUTS = FAST_IN_DRAM}},
-    {{SIZES = "DRAM", EVERY_CALL, LAYOUTS = FAST_IN_DRAM, BACKENDS = "narrower"}},
-    {{SIZES = TIERS, INLINED}},
-    {{SIZES = TIERS, INLINED, BACKENDS = "narrower"}},
-    {{SIZES = "L1,L2", WRITES_TOO, LAYOUTS = SLOWER ",libbloom,scalar-loop"}},
-    {{SIZES = "L1,L2", WRITES_TOO, LAYOUTS = SLOWER, BACKENDS = "narrower"}},
-    {{SIZES = "L2", BITS = "8,16", WRITES_TOO,
-      LAYOUTS =
-          FAST ",boost-fast32-stride1:4,boost-fast32-stride1:8,boost-fast64:4,boost-fast64:8"}},
-    {{SIZES = "L2", KEYS = "strings,hashes", [AXIS_KEY_BYTES] = "16,64",
-      LAYOUTS = "sectorized,hash-only"}},
+    ON_EACH_BACKEND(CONTEST(TABLE_RATES), SIZES = CACHES, EVERY_CALL, LAYOUTS = OURS "," BOOST),
+    ON_EACH_BACKEND(CONTEST(TABLE_RATES), SIZES = CACHES, ONE_KEY, LAYOUTS = INLINE),
+    ON_EACH_BACKEND(CONTEST(TABLE_RATES), SIZES = "DRAM", EVERY_CALL,
+                    LAYOUTS = OURS_IN_DRAM "," BOOST_IN_DRAM),
+    ON_EACH_BACKEND(CONTEST(TABLE_RATES), SIZES = "DRAM", ONE_KEY, LAYOUTS = INLINE_IN_DRAM),
+    ON_EACH_BACKEND(CONTEST(EVERY_DECADE), SIZES = "L2", WRITES_TOO, LAYOUTS = "all," BOOST),
+    ON_EACH_BACKEND(CONTEST(EVERY_DECADE), SIZES = "L2", ONE_KEY, LAYOUTS = BOOST),
+    {.values = {SIZES = "L2", WRITES_TOO,
+                LAYOUTS = "boost-block,boost-classic,libbloom,scalar-loop"},
+     CONTEST(TABLE_RATES)},
+    {.values = {SIZES = TIERS, WRITES_TOO, LAYOUTS = "floor"}, CONTEST("1%")},
+    {.values = {SIZES = "L2", KEYS = "strings,hashes", [AXIS_KEY_BYTES] = "16,64",
+                LAYOUTS = "sectorized,hash-only"}},
     END};
 
 #define RIVALS "fuse8,fuse16,cuckoo8,cuckoo12,cuckoo16"
 
-/* The layouts' other densities give their curves, from which they are read at each rival's rate.
- * Hashes put the largest in a group of their own, which halves the memory that `full` needs. */
+/* The layouts' curves are there to be read at each rival's rate. */
 static const sweep_block rivals[] = {
-    {{SIZES = CACHES, ACCESS = "batch,single", LAYOUTS = "all," RIVALS}},
-    {{SIZES = CACHES, ACCESS = "single", LAYOUTS = "sectorized-inline,window-inline"}},
-    {{SIZES = CACHES, BITS = "8,16,24"}},
-    {{SIZES = "L1,L2", OPS = "insert", LAYOUTS = "all," RIVALS}},
-    {{SIZES = "DRAM", KEYS = "hashes", ACCESS = "batch,single",
-      LAYOUTS = "sectorized,fuse8,cuckoo12"}},
+    {.values = {SIZES = CACHES, ACCESS = "batch,single", LAYOUTS = "all," RIVALS}},
+    {.values = {SIZES = CACHES, ACCESS = "single", LAYOUTS = "sectorized-inline,window-inline"}},
+    {.values = {SIZES = CACHES}, .rates = "10%,1%,0.1%,1e-4,1e-5"},
+    {.values = {SIZES = "L1,L2", OPS = "insert", LAYOUTS = "all," RIVALS}},
+    {.values = {SIZES = "DRAM", ACCESS = "batch,single", LAYOUTS = "sectorized,fuse8,cuckoo12"},
+     .rates = "0.4%"},
     END};
 
 #define SHAPED "sequential,strides,timestamps,pairs,doubles"
@@ -99,18 +115,18 @@ static const sweep_block rivals[] = {
 
 /* 2^19 keys, then 2^14. */
 static const sweep_block shapes[] = {
-    {{SIZES = "768KiB", KEYS = SHAPED, STRIDES, LAYOUTS = PROMISERS}}, END};
+    {.values = {SIZES = "768KiB", KEYS = SHAPED, STRIDES, LAYOUTS = PROMISERS}}, END};
 static const sweep_block more_shapes[] = {
-    {{SIZES = "24KiB,768KiB", BITS = "12,24", KEYS = "random," SHAPED, STRIDES,
-      LAYOUTS = PROMISERS
-      ",boost-fast32,boost-fast64-stride1,boost-block,boost-classic,textbook-bytes3"}},
+    {.values = {SIZES = "24KiB,768KiB", BITS = "12,24", KEYS = "random," SHAPED, STRIDES,
+                LAYOUTS = PROMISERS
+                ",boost-fast32,boost-fast64-stride1,boost-block,boost-classic,textbook-bytes3"}},
     END};
 
 static const preset presets[] = {
     {"smoke", {3, 0.001, 0, 1 << 18, 0}, 256 * MIB, {smoke}},
     {"quick", {9, 0.005, 0, 1 << 25, 1}, 256 * MIB, {quick}},
     {"full", {9, 0.010, 0, 1 << 26, 1}, 1024 * MIB, {workloads, peers, rivals, shapes}},
-    {"peers", {9, 0.010, 0, 1 << 25, 2}, 1024 * MIB, {peers}},
+    {"peers", {9, 0.005, 0, 1 << 25, 2}, 1024 * MIB, {peers}},
     {"rivals", {9, 0.010, 0, 1 << 26, 2}, 256 * MIB, {rivals}},
     {"shapes", {3, 0.001, 0, 1 << 23, 0}, 256 * MIB, {shapes, more_shapes}},
 };

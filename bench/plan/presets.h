@@ -7,6 +7,8 @@
  * NULL has its usual value. */
 typedef struct {
     const char *values[AXES];
+    const char *rates; /* further densities, each given by the rate that it is for */
+    bool is_contest;   /* at a rate, each subject comes in its fastest form: see plan_for_contest */
 } sweep_block;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "sweep.h"
 #include "combination.h"
 #include "effects.h"
+#include "rates.h"
 #include "subjects/subject.h"
 
 #include <string.h>
@@ -17,7 +18,8 @@ typedef struct {
     GString *omission; /* the latest */
     effects effects;
     uint64_t fitted_size;           /* the largest that a key file fills */
-    axis_values axes[AXES];         /* of the block being expanded */
+    const sweep_block *block;       /* the one being expanded */
+    axis_values axes[AXES];         /* of that block */
     const axis_value *values[AXES]; /* of its combination being added */
 } planner;
 
@@ -26,7 +28,8 @@ static bool is_plugin(const axis_value *named) {
 }
 
 static bool was_asked_for(const planner *pl, axis a) {
-    return pl->chosen->values[a] || (a == AXIS_SUBJECT && is_plugin(pl->values[a]));
+    return pl->chosen->values[a] || (a == AXIS_BITS && pl->chosen->rates) ||
+           (a == AXIS_SUBJECT && is_plugin(pl->values[a]));
 }
 
 static void omit(planner *pl, bool aloud, const char *format, ...) PRINTF_LIKE(3);
@@ -52,7 +55,7 @@ static const char *too_dear(const planner *pl, const subject *s, const point *p)
     if (pl->chosen->values[AXIS_SIZE] || point_members(p) <= MOST_KEYS_REBUILT) {
         return NULL;
     }
-    if (p->sizes_itself && !pl->chosen->values[AXIS_BITS] &&
+    if (p->sizes_itself && !was_asked_for(pl, AXIS_BITS) && was_asked_for(pl, AXIS_SUBJECT) &&
         p->bits_per_key != fields[AXIS_BITS].usual) {
         return "the preset's other densities would only repeat a long build; --sizes includes them";
     }
@@ -62,18 +65,34 @@ static const char *too_dear(const planner *pl, const subject *s, const point *p)
                  "build_ns_per_key has one";
 }
 
+/* At a preset's rates, its own subjects appear only where somebody might choose them. */
+static const char *plan_subject(const planner *pl, const subject *s, record *r) {
+    if (r->at.target_fpr == 0) {
+        return plan_point(s, r);
+    }
+    bool is_presets = !was_asked_for(pl, AXIS_SUBJECT);
+    if (is_presets && pl->block->is_contest) {
+        return plan_for_contest(s, r);
+    }
+    const char *obstacle = plan_for_target(s, r);
+    return !obstacle && is_presets && !pl->chosen->rates && memory_over_classic(r) > 2
+               ? "it needs over twice the memory of a classic filter"
+               : obstacle;
+}
+
 static void add_point(planner *pl, const subject *s, const point *p) {
     record r = usual_record();
     r.at = *p;
-    const char *obstacle = plan_point(s, &r);
+    const char *obstacle = plan_subject(pl, s, &r);
     if (obstacle && p->op == OP_BUILD && p->threads == 1 && !pl->chosen->values[AXIS_STRATEGY]) {
         r.at = *p;
         r.at.strategy = STRATEGY_NONE; /* one thread can do without */
-        obstacle = plan_point(s, &r);
+        obstacle = plan_subject(pl, s, &r);
     }
     obstacle = obstacle ? obstacle : too_dear(pl, s, &r.at);
     if (obstacle) {
-        omit(pl, was_asked_for(pl, AXIS_SUBJECT), "%s where %s", r.at.subject, obstacle);
+        omit(pl, was_asked_for(pl, AXIS_SUBJECT) || (pl->chosen->rates && !pl->block->is_contest),
+             "%s where %s", r.at.subject, obstacle);
         return;
     }
     for (axis a = 0; a < AXES; a++) {
@@ -109,6 +128,7 @@ static point point_of_values(const planner *pl) {
     for (axis a = 0; a < AXIS_BACKEND; a++) {
         set_field_number(&fields[a], &p, pl->values[a]->number);
     }
+    p.target_fpr = pl->values[AXIS_BITS]->rate;
     p.backend_asked = *pl->values[AXIS_BACKEND]->name != '\0';
     p.backend = p.backend_asked ? pl->values[AXIS_BACKEND]->name : pl->session->backend;
     p.layout = pl->values[AXIS_SUBJECT]->name;
@@ -195,19 +215,29 @@ static sweep_status find_fitted_size(planner *pl) {
     return SWEEP_OK;
 }
 
+static bool parse_block(planner *pl) {
+    const sweep_block *chosen = pl->chosen;
+    /* Either way of giving densities replaces both of the preset's. */
+    const sweep_block *densities = chosen->values[AXIS_BITS] || chosen->rates ? chosen : pl->block;
+    for (axis a = 0; a < AXES; a++) {
+        const char *typed = a == AXIS_BITS          ? densities->values[a]
+                            : chosen->values[a]     ? chosen->values[a]
+                            : pl->implied.values[a] ? pl->implied.values[a]
+                                                    : pl->block->values[a];
+        if (!parse_axis(pl->session, a, typed, pl->base->largest_size, &pl->axes[a])) {
+            return false;
+        }
+    }
+    if (densities->rates && !densities->values[AXIS_BITS]) {
+        pl->axes[AXIS_BITS].count = 0; /* not the usual density too */
+    }
+    return !densities->rates || parse_rates(densities->rates, &pl->axes[AXIS_BITS]);
+}
+
 static sweep_status for_each_block(planner *pl, sweep_status (*visit)(planner *)) {
     sweep_status status = SWEEP_OK;
-    const sweep_block *block;
-    for (size_t i = 0; status == SWEEP_OK && (block = preset_block(pl->base, i)); i++) {
-        for (axis a = 0; a < AXES; a++) {
-            const char *typed = pl->chosen->values[a]   ? pl->chosen->values[a]
-                                : pl->implied.values[a] ? pl->implied.values[a]
-                                                        : block->values[a];
-            if (!parse_axis(pl->session, a, typed, pl->base->largest_size, &pl->axes[a])) {
-                return SWEEP_WRONG_USAGE;
-            }
-        }
-        status = visit(pl);
+    for (size_t i = 0; status == SWEEP_OK && (pl->block = preset_block(pl->base, i)); i++) {
+        status = parse_block(pl) ? visit(pl) : SWEEP_WRONG_USAGE;
     }
     return status;
 }
@@ -221,7 +251,7 @@ static sweep_block implied_by(const preset *base, const sweep_block *chosen) {
                        {AXIS_STRIDE, AXIS_KEYS, "strides"},
                        {AXIS_STRATEGY, AXIS_OP, "build"},
                        {AXIS_FAN_OUT, AXIS_ACCESS, "dependent,each"}};
-    sweep_block implied = {{0}};
+    sweep_block implied = {0};
     for (size_t i = 0; i < COUNT_OF(refinements); i++) {
         if (chosen->values[refinements[i].given] &&
             !preset_has(base, refinements[i].refined, refinements[i].value)) {

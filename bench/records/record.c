@@ -92,6 +92,8 @@ const field fields[] = {
     OPTIONAL("control_high", REAL, control_ns.high, .usual = NAN),
     OPTIONAL("slices", INTEGER, slices, .usual = 0),
     OPTIONAL("retaken", INTEGER, retaken, .usual = 0),
+    OPTIONAL("target_fpr", REAL, at.target_fpr, .usual = 0),
+    OPTIONAL("fpr_is_modelled", INTEGER, fpr_is_modelled, .usual = 0),
 };
 const size_t field_count = COUNT_OF(fields);
 
@@ -209,7 +211,9 @@ const char *point_name(const point *p) {
     for (axis a = 0; a < AXIS_BACKEND; a++) {
         const field *f = &fields[a];
         bool always = a == AXIS_BITS || a == AXIS_THREADS;
-        if (a != AXIS_OP && a != AXIS_ACCESS && (always || field_number(f, p) != f->usual)) {
+        if (a == AXIS_BITS && p->target_fpr > 0) {
+            g_string_append_printf(name, "/target_fpr:%g", p->target_fpr);
+        } else if (a != AXIS_OP && a != AXIS_ACCESS && (always || field_number(f, p) != f->usual)) {
             g_string_append_printf(name, "/%s:%s", f->label ? f->label : f->name, field_text(f, p));
         }
     }

@@ -54,6 +54,10 @@ typedef struct {
     /* With size_bytes, bits_per_key sets the number of keys. A subject that sizes itself takes
      * that number alone; its record says what it used. */
     double bits_per_key, hit_rate, load;
+    /* If not 0, bits_per_key is what an ideal classic filter needs for this rate, and each subject
+     * takes the least memory in which it promises the rate. */
+    double target_fpr;
+    uint64_t bytes_for_rate; /* that memory, once planned; files keep it as real_bytes */
 } point;
 
 typedef struct {
@@ -63,6 +67,7 @@ typedef struct {
     interval fpr;     /* NaN for a subject that is no filter */
     double fpr_model; /* what the subject promises; NaN if it promises nothing */
     uint64_t false_positives, fpr_probes, fpr_is_upper_bound;
+    uint64_t fpr_is_modelled; /* 1 if the rate was too low to count, and `fpr` is the promise */
     uint64_t real_bytes;      /* of all the point's filters */
     double real_bits_per_key; /* at.bits_per_key, unless the subject sizes itself */
     double build_ns_per_key;  /* filling it from empty on one thread; NaN if not known */
@@ -148,6 +153,11 @@ const char *point_name(const point *p);
 
 /* How many keys the filters hold. */
 uint64_t point_members(const point *p);
+
+/* The memory that the point's subject is given, for all its filters. */
+static inline uint64_t point_bytes(const point *p) {
+    return p->bytes_for_rate ? p->bytes_for_rate : p->size_bytes;
+}
 
 bool has_string_keys(const point *p);
 

@@ -59,7 +59,9 @@ static json_t *field_to_json(const field *f, const record *r) {
 }
 
 static json_t *record_to_json(const record *r) {
-    double ns = r->ns_per_key.value;
+    /* For a thousand keys, since compare.py prints whole units and knows none below a nanosecond.
+     */
+    double ns = 1000 * r->ns_per_key.value;
     json_t *row = json_pack("{ss ss sf sf ss}", "name", point_name(&r->at), "run_type", "iteration",
                             "real_time", rounded(ns), "cpu_time",
                             rounded(ns * (double)r->at.threads), "time_unit", "ns");

@@ -82,7 +82,7 @@ static const char *plan_spec(const subject *s, const point *p, uint64_t seed, bo
                               .small_pages = p->pages == PAGES_SMALL,
                               .concurrent = concurrent,
                               .sharded = p->strategy == STRATEGY_OWNER,
-                              .size_bytes = p->size_bytes / p->filters,
+                              .size_bytes = point_bytes(p) / p->filters,
                               .k = (unsigned)p->k,
                               .fpr = NAN};
     if (!s->calls.plan) {
@@ -111,7 +111,8 @@ uint64_t build_bytes_of(const point *p) {
 
 void set_real_bytes(record *r, uint64_t bytes) {
     double real = 8 * (double)bytes / (double)r->at.capacity;
-    bool as_asked = !r->at.sizes_itself && fabs(real / r->at.bits_per_key - 1) < 0.02;
+    bool as_asked =
+        !r->at.sizes_itself && !r->at.bytes_for_rate && fabs(real / r->at.bits_per_key - 1) < 0.02;
     r->real_bytes = bytes;
     r->real_bits_per_key = as_asked ? r->at.bits_per_key : real;
 }
@@ -177,8 +178,13 @@ const char *plan_point_for_rate(const subject *s, double fpr, record *r) {
     const uint64_t most = larger(8, r->at.capacity / r->at.filters * BB_MAX_BITS_PER_KEY / 512);
     const char *obstacle = "it does not reach that rate";
     uint64_t too_few = 0, enough = 0;
-    /* Doubles the lines until they are enough, then halves the gap. */
-    for (uint64_t lines = 1; enough ? too_few + 1 < enough : lines <= 2 * most;
+    /* Starts near what a classic filter needs, since models are slow for overfull filters. Doubles
+     * the lines until they are enough, then halves the gap. */
+    uint64_t start = 1;
+    while (512 * (double)(start * r->at.filters) < -log(fpr) * (double)r->at.capacity) {
+        start *= 2;
+    }
+    for (uint64_t lines = start; enough ? too_few + 1 < enough : lines <= 2 * most;
          lines = enough ? (too_few + enough) / 2 : 2 * lines) {
         record trial = *r;
         const char *refusal = plan_lines(s, lines, &trial);

@@ -120,7 +120,7 @@ TEST(presets_follow_a_large_server_and_stay_bounded) {
                  .effort = find_preset("full")->effort};
     topology_describe(&s.cpus);
     results plan = {0};
-    assert_int_equal(plan_sweep(&s, find_preset("full"), &(sweep_block){{0}}, &plan), SWEEP_OK);
+    assert_int_equal(plan_sweep(&s, find_preset("full"), &(sweep_block){0}, &plan), SWEEP_OK);
     assert_true(plans(&plan, AXIS_THREADS, 128) && plans(&plan, AXIS_THREADS, 256));
     assert_true(plans(&plan, AXIS_NUMA, NUMA_INTERLEAVE));
     assert_true(plans(&plan, AXIS_PLACEMENT, PLACEMENT_SPREAD));

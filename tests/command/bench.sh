@@ -22,9 +22,29 @@ lacks host_name run.json
 every_row 'fpr > 0.85 * fpr_model && fpr < 1.15 * fpr_model'
 every_row 'ns_per_key * mkeys_per_s > 999 && ns_per_key * mkeys_per_s < 1001'
 
-tiny --layouts sectorized --bits-per-key 200
-same "$(values fpr_is_upper_bound) $(values false_positives) $(values fpr_low)" "1 0 0"
-[ "$(values fpr)" != 0 ]
+# compare.py prints whole nanoseconds, so it is given the time of a thousand keys.
+sed -n 's/.*"real_time":\([^,]*\),.*"ns_per_key":\([^,]*\),.*/\1 \2/p' run.json |
+    awk '$1 < 999 * $2 || $1 > 1001 * $2 { exit 1 } END { if (!NR) exit 1 }'
+
+# For a rate, every subject gets the same keys, and the least memory in which it promises that rate.
+tiny --rates 1%,1e-7 --layouts classic,blocked,classic:4
+same "$(values target_fpr); $(values capacity); $(values size_bytes)" "0.01 1e-07; 13674 3907; 16384"
+has classic/lookup/batch/size_bytes:16384/target_fpr:0.01/ run.json
+every_row 'fpr_model <= target_fpr && fpr_model > 0.9 * target_fpr'
+every_row '(8 * real_bytes / capacity - bits_per_key) ^ 2 < 1e-4 && real_bytes >= size_bytes'
+# A rate that is too low to count is the promise, and is marked so.
+every_row 'fpr_is_modelled == (target_fpr < 0.01) && !fpr_is_upper_bound && fpr_probes > 0'
+every_row 'fpr_is_modelled ? fpr == fpr_model : false_positives > 1000'
+tiny --rates 1% --bits-per-key 12 --layouts sectorized --loads 1,2
+same "$(values target_fpr): $(values real_bytes | wc -w)" "0 0.01: 2"
+tiny --rates 1%,0.1% --layouts fuse8,floor
+has "fuse8 where it does not reach that rate" bench.err
+every_row 'layout == "fuse8" ? target_fpr == 0.01 : !fpr_is_modelled'
+tiny --rates 1% --sizes 64KiB --filters 16 --layouts sectorized
+every_row 'fpr > 0.007 && fpr < 0.012'
+refuses 2 "--rates 1e-5 would have no effect" bench --rates 1%,1e-5 --layouts fuse8 --sizes L1 --list
+refuses 2 "ambiguous" bench --rates 1 --list
+refuses 2 "outside" bench --rates 90% --list
 
 # Each shape of keys is a different set, so the same filter meets other false positives.
 tiny --keys random,sequential,strings,strides,timestamps,pairs,doubles --layouts parquet
@@ -115,6 +135,15 @@ if blockbloom bench --layouts boost-fast64 --list >/dev/null 2>&1; then
     every_row 'fpr > 2 * fpr_model'
     tiny --layouts boost-classic,boost-fast64-stride1:17 --bits-per-key 24 --keys hashes --ops lookup,insert
     same "$(values k)" 17
+    tiny --layouts boost-fast32-multi,boost-fast32-stride1-multi,boost-fast64-multi --rates 1e-6 --ops lookup,insert
+    same "$(values k)" 24
+    # In a contest each form brings its lowest k that needs at most a tenth more memory than classic.
+    blockbloom bench --preset peers --rates 1e-6 --sizes L2 --list >contest.txt 2>/dev/null
+    has boost-fast64-multi:16 contest.txt
+    lacks sectorized/insert contest.txt
+    # A promise that the probes contradict is never passed on as the rate.
+    tiny --layouts boost-fast32-stride1:16 --sizes 768KiB --rates 1e-5 --keys strides
+    every_row '!fpr_is_modelled && fpr > 2 * fpr_model'
 fi
 
 for preset in quick peers rivals shapes full; do

@@ -39,6 +39,7 @@ tiny() {
     local setting usual=() given=" $* "
     given=${given//--iterations/--min-time}
     given=${given//--benchmark_min_time=/--min-time }
+    given=${given//--rates/--bits-per-key}
     for setting in preset=smoke sizes=16KiB bits-per-key=12 threads=1 ops=lookup min-time=0.1ms \
         out=run.json; do
         [[ $given == *" --${setting%=*}"[\ =]* ]] || usual+=("--$setting")

@@ -26,6 +26,9 @@ has "strings, many filters" run.json
 tiny --plugin "$scratch/example.so" --layouts example --keys sequential
 awk -v rate="$(values fpr)" 'BEGIN { exit !(rate > 0.009 && rate < 0.014) }'
 same "$(values real_bytes) $(values k) $(values fpr_model)" "16384 4 "
+tiny --plugin example.so --layouts example --rates 1e-6
+has "example promises no rate" bench.err
+same "$(values real_bytes) $(values fpr_is_modelled)" "16384 0"
 refuses 2 "new keys from old" bench --plugin example.so --ops insert-new --list
 
 # It owns its memory, needs all its keys at once, and is C++: an exact set.
@@ -58,6 +61,9 @@ END
 c++ -O2 -shared -fPIC -I"$INCLUDE" sorted.cpp -o sorted.so
 tiny --plugin sorted.so --plugin example.so --layouts sorted --ops lookup,insert
 same "$(values updates) $(values bits_per_key) $(values false_positives)" "static 64 0"
+# With no false positive and no promise, the rate is an upper bound.
+same "$(values fpr_is_upper_bound) $(values fpr_low)" "1 0"
+[ "$(values fpr)" != 0 ]
 
 refuses 1 "cannot read" bench --plugin absent.so --list
 refuses 1 "as a shared object" bench --plugin sorted.cpp --list

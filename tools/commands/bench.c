@@ -18,6 +18,7 @@
 enum { FORMAT_CONSOLE, FORMAT_JSON, FORMAT_CSV };
 
 static const option_spec other_options[] = {
+    {"rates", "LIST", "size every subject for these false-positive rates, such as 1%,1e-6"},
     KEY_FILE_OPTIONS,
     {"plugin", "FILE.so...", "also measure the filters of a shared object; may repeat"},
     {"filter", "REGEX", "only the points whose names match; -REGEX for the others"},
@@ -101,7 +102,7 @@ static int make_plan(const arguments *args, session *s, results *plan) {
     if (status != EXIT_OK) {
         return status;
     }
-    sweep_block chosen = {{0}};
+    sweep_block chosen = {.rates = option(args, "rates")};
     for (axis a = 0; a < AXES; a++) {
         chosen.values[a] = option(args, fields[a].option);
     }
@@ -190,6 +191,14 @@ static double survey(const session *s, const results *plan, size_t first, bool p
     return seconds;
 }
 
+/* The caller frees it. */
+static char *describe_group(const point *p) {
+    phrase size = as_bytes((double)p->size_bytes);
+    return p->target_fpr > 0
+               ? g_strdup_printf("%s, a rate of %s", size.text, as_percent(p->target_fpr).text)
+               : g_strdup_printf("%s, %g bits a key", size.text, p->bits_per_key);
+}
+
 static bool measure_rest(const session *s, results *plan, journal *j) {
     results *saved = &j->saved;
     progress bar = progress_start(survey(s, plan, saved->count, false));
@@ -198,9 +207,7 @@ static bool measure_rest(const session *s, results *plan, journal *j) {
     while (ok && saved->count < plan->count) {
         record *group = plan->records + saved->count;
         size_t length = group_length(group, plan->count - saved->count);
-        g_autofree char *label =
-            g_strdup_printf("%s, %g bits a key", as_bytes((double)group->at.size_bytes).text,
-                            group->at.bits_per_key);
+        g_autofree char *label = describe_group(&group->at);
         progress_step(&bar, estimate_group(s, group, length).seconds, label);
         ok = measure_group(s, group, length, (progress_sink){progress_report, &bar});
         const bool has_saved = saved->count > 0, dropped = !ok && drop_failed_subjects(plan);
