@@ -23,8 +23,8 @@ add_custom_target(blockbloom_commit
 
 # Reading and writing results needs no harness.
 file(GLOB records CONFIGURE_DEPENDS base/*.c records/*.c)
-add_library(blockbloom_records STATIC ${records})
-target_include_directories(blockbloom_records PUBLIC .)
+add_library(blockbloom_records STATIC ${records} ../common/replace.c)
+target_include_directories(blockbloom_records PUBLIC . PRIVATE ../common)
 target_link_libraries(blockbloom_records PUBLIC
   blockbloom blockbloom_dep_csv blockbloom_dep_jansson blockbloom_dep_xxhash PkgConfig::GLIB m)
 

@@ -385,7 +385,7 @@ BB_API bb_stats bb_estimate(const bb_filter *filter);
  * release reads. A loaded filter is not concurrent until bb_set_concurrent. */
 
 /* Replaces a regular file atomically: after any failure or crash, the old one is whole. Follows
- * links, keeps the mode and (as root) the owner, and refuses a read-only file. */
+ * links, keeps the mode, the ACL and (as root) the owner, and refuses a read-only file. */
 BB_API bb_status bb_save(const bb_filter *filter, const char *path);
 
 /* The path may be a pipe, whose writer this waits for. Nothing may follow the filter. */

@@ -10,7 +10,7 @@ foreach(name page.html style.css figure.js explorer.js table.js)
 endforeach()
 file(CONFIGURE OUTPUT page_files.h CONTENT "${page_files}")
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.c commands/*.c pick/*.c ranking/*.c report/*.c)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c commands/*.c pick/*.c ranking/*.c report/*.c shell/*.c)
 add_library(blockbloom_tools STATIC ${sources})
 target_include_directories(blockbloom_tools PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blockbloom_tools PUBLIC blockbloom_bench)

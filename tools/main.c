@@ -2,15 +2,19 @@
 
 #include <blockbloom.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 extern const command bench_command, report_command, export_command, compare_command, size_command,
-    pick_command, build_command, query_command, merge_command, info_command;
+    pick_command, build_command, add_command, query_command, dedup_command, merge_command,
+    info_command;
 
-static const command *const commands[] = {
-    &bench_command,   &report_command, &pick_command,  &size_command,  &export_command,
-    &compare_command, &build_command,  &query_command, &merge_command, &info_command};
+static const command *const commands[] = {&bench_command, &report_command, &pick_command,
+                                          &size_command,  &export_command, &compare_command,
+                                          &build_command, &add_command,    &query_command,
+                                          &dedup_command, &merge_command,  &info_command};
 
 static void print_usage(FILE *out) {
     fputs("Usage: blockbloom COMMAND [OPTIONS]\n\nMeasures Bloom filters, picks one, and builds "
@@ -81,7 +85,22 @@ static int dispatch(int argc, char **argv) {
     return EXIT_OK;
 }
 
+/* Otherwise the next file to be opened would take a closed stream's descriptor, and get its notes
+ * or be read as its keys. Each is opened the wrong way round, so that using it still fails. */
+static bool occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream) {
+            return fail("descriptor %d is closed, and /dev/null cannot be opened", stream);
+        }
+    }
+    return true;
+}
+
 int main(int argc, char **argv) {
+    if (!occupy_closed_streams()) {
+        return EXIT_FAILED;
+    }
     int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain("cannot write to standard output: %s", strerror(errno));

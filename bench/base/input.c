@@ -32,6 +32,9 @@ bool input_open(const char *path, input *in) {
 bool input_read(input *in, void *buffer, size_t room, size_t *count) {
     ssize_t result;
     do {
+        if (!may_go_on(in->watch)) {
+            return false;
+        }
         result = read(in->descriptor, buffer, room);
     } while (result < 0 && errno == EINTR);
     *count = result > 0 ? (size_t)result : 0;
@@ -44,6 +47,11 @@ void input_close(input *in) {
         close(in->descriptor);
     }
     in->descriptor = -1;
+}
+
+bool check_can_read(const char *path) {
+    return is_standard_stream(path) || access(path, R_OK) == 0 ||
+           fail("cannot read %s: %s", path, strerror(errno));
 }
 
 #define SIGNATURE(offset, bytes) offset, bytes, sizeof(bytes) - 1
@@ -78,6 +86,20 @@ const char *foreign_format(const void *start, size_t size) {
     return NULL;
 }
 
+bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+bool is_unchanged(const struct stat *now, const struct stat *before) {
+    return is_same_file(now, before) && now->st_size == before->st_size &&
+           now->st_mtim.tv_sec == before->st_mtim.tv_sec &&
+           now->st_mtim.tv_nsec == before->st_mtim.tv_nsec;
+}
+
 static bool find_regular_file(const char *path, int stream, struct stat *info) {
     return path && (is_standard_stream(path) ? fstat(stream, info) : stat(path, info)) == 0 &&
            S_ISREG(info->st_mode);
@@ -86,8 +108,7 @@ static bool find_regular_file(const char *path, int stream, struct stat *info) {
 bool check_not_input(const char *output, const char *input_path) {
     struct stat out, in;
     if (!find_regular_file(output, STDOUT_FILENO, &out) ||
-        !find_regular_file(input_path, STDIN_FILENO, &in) || out.st_dev != in.st_dev ||
-        out.st_ino != in.st_ino) {
+        !find_regular_file(input_path, STDIN_FILENO, &in) || !is_same_file(&out, &in)) {
         return true;
     }
     return is_standard_stream(output)

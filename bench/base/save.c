@@ -1,58 +1,129 @@
 #include "save.h"
+#include "input.h"
+#include "replace.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* The kernel's own limit. What is left of a longer chain fails in stat. */
-enum { MOST_LINKS = 40 };
-
-static char *follow_links(const char *path) {
-    char *name = g_strdup(path);
-    for (int i = 0; i < MOST_LINKS; i++) {
-        g_autofree char *target = g_file_read_link(name, NULL);
-        if (!target) {
-            break;
-        }
-        g_autofree char *folder = g_path_get_dirname(name);
-        g_free(name);
-        name =
-            g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
-    }
-    return name;
+bool check_saved(const char *path, int cause) {
+    struct stat info;
+    bool read_only = cause == EACCES && stat(path, &info) == 0 &&
+                     (!(info.st_mode & 0222) || access(path, W_OK) != 0);
+    return !cause ||
+           fail("cannot write %s: %s", path,
+                read_only         ? "it is read-only"
+                : cause == ESPIPE ? "it is not a regular file"
+                : cause == EEXIST ? "another program made or changed it in the meantime"
+                : cause == EBUSY  ? "it is a mount point, which cannot be replaced in one step; "
+                                    "mount its folder instead"
+                                  : strerror(cause));
 }
 
-/* Why the file cannot be replaced, or NULL. */
-static const char *obstacle(const char *path) {
-    struct stat old;
-    if (stat(path, &old) != 0) {
-        if (errno != ENOENT || !*path) {
-            return strerror(errno);
-        }
-    } else if (!S_ISREG(old.st_mode)) {
-        return S_ISDIR(old.st_mode) ? strerror(EISDIR) : "it is not a regular file";
-    } else if (!(old.st_mode & 0222) || access(path, W_OK) != 0) {
-        /* A rename would succeed all the same, and root may write anything. */
-        return "it is read-only";
-    }
-    g_autofree char *target = follow_links(path);
-    g_autofree char *folder = g_path_get_dirname(target);
-    return access(folder, W_OK | X_OK) == 0 ? NULL : strerror(errno);
+/* An interrupt waits, so that it leaves no temporary file. Returns the mask to restore. */
+static sigset_t block_signals(void) {
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
 }
 
 bool check_can_save(const char *path) {
-    const char *cause = obstacle(path);
-    return !cause || fail("cannot write %s: %s", path, cause);
+    sigset_t before = block_signals();
+    bb_replacement trial;
+    int cause = bb_replacement_begin(path, &trial) ? 0 : errno;
+    if (!cause) {
+        bb_replacement_abandon(&trial);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return check_saved(path, cause);
 }
 
-static bool write_all(int file, const char *contents, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, contents + done, size - done);
+/* A file system without locks must not stop a run, so only another's lock is a failure. */
+static bool try_lock(int descriptor) {
+    return flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+bool hold_file(const char *path, bool wait, held_file *file) {
+    *file = (held_file){.path = path, .lock = -1};
+    if (!check_can_save(path)) {
+        return false;
+    }
+    while ((file->lock = open(path, O_WRONLY | O_CLOEXEC)) >= 0) {
+        if (!try_lock(file->lock)) {
+            if (!wait) {
+                return fail("cannot write %s: another run is writing it", path);
+            }
+            note("waiting for another run that is writing %s", path);
+            while (flock(file->lock, LOCK_EX) != 0 && errno == EINTR) {
+            }
+        }
+        /* The holder may have replaced the file, and let go of this one, since it was opened. */
+        struct stat named;
+        if (fstat(file->lock, &file->seen) != 0) {
+            return check_saved(path, errno);
+        }
+        if (stat(path, &named) == 0 && is_same_file(&named, &file->seen)) {
+            return true;
+        }
+        close(file->lock);
+    }
+    return errno == ENOENT || check_saved(path, errno);
+}
+
+void release_file(held_file *file) {
+    if (file->lock >= 0) {
+        close(file->lock);
+    }
+    file->lock = -1;
+}
+
+/* Locks bind only other runs, so a file that cp or mv has put in its place is looked for too. */
+static bool commit_held(held_file *file, bb_replacement *r) {
+    struct stat named;
+    bool exists = stat(file->path, &named) == 0;
+    if (exists && (file->lock < 0 || !is_unchanged(&named, &file->seen))) {
+        errno = EEXIST;
+        return false;
+    }
+    if (!try_lock(r->file) || !bb_replacement_commit(r, !exists)) {
+        return false;
+    }
+    release_file(file);
+    file->lock = r->file;
+    fstat(file->lock, &file->seen);
+    return true;
+}
+
+/* Returns errno, or 0. `held` may be NULL. */
+static int replace(const char *path, held_file *held, file_writer *writer, const void *contents) {
+    sigset_t before = block_signals();
+    bb_replacement r;
+    bool begun = bb_replacement_begin(path, &r);
+    bool saved = begun && writer(r.file, contents) &&
+                 (held ? commit_held(held, &r) : bb_replacement_commit(&r, false));
+    int cause = saved ? 0 : errno;
+    if (begun && !saved) {
+        bb_replacement_abandon(&r);
+    } else if (saved && !held) {
+        close(r.file);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return cause;
+}
+
+typedef struct {
+    const char *data;
+    size_t size;
+} bytes;
+
+static bool write_bytes(int descriptor, const void *contents) {
+    const bytes *all = contents;
+    for (size_t done = 0; done < all->size;) {
+        ssize_t count = write(descriptor, all->data + done, all->size - done);
         if (count < 0) {
             return false;
         }
@@ -61,78 +132,18 @@ static bool write_all(int file, const char *contents, size_t size) {
     return true;
 }
 
-/* Only root may give a file away, but anyone in the old group may keep that. */
-static bool copy_access(int file, const struct stat *old) {
-    bool same_group =
-        fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
-    return fchmod(file, old->st_mode & (same_group ? 0777 : 0707)) == 0 || errno == EPERM ||
-           errno == ENOTSUP; /* a file system without modes */
-}
-
-/* A file system without locks must not stop a run, so only another's lock is a failure. */
-static bool lock(int file) {
-    return flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-}
-
-int hold_file(const char *path, bool only_new) {
-    for (;;) {
-        int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (only_new ? O_EXCL : 0), 0666);
-        if (file < 0) {
-            return -1;
-        }
-        if (!lock(file)) {
-            close(file);
-            errno = EWOULDBLOCK;
-            return -1;
-        }
-        /* The holder may have replaced the file, and let go of this one, since it was opened. */
-        struct stat held, named;
-        if (fstat(file, &held) != 0 || (stat(path, &named) == 0 && held.st_ino == named.st_ino)) {
-            return file;
-        }
-        close(file);
-    }
-}
-
-/* Returns errno, or 0. Swaps *hold for a hold on the new file, unless `hold` is NULL. */
-static int replace(const char *target, const void *contents, size_t size, int *hold) {
-    struct stat old;
-    bool replacing = stat(target, &old) == 0;
-    g_autofree char *folder = g_path_get_dirname(target);
-    g_autofree char *temporary = g_build_filename(folder, ".blockbloom-XXXXXX.tmp", NULL);
-    int file = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, replacing ? 0600 : 0666);
-    if (file < 0) {
-        return errno;
-    }
-    bool whole = (!replacing || copy_access(file, &old)) && write_all(file, contents, size) &&
-                 fsync(file) == 0 && lock(file) && rename(temporary, target) == 0;
-    int cause = whole ? 0 : errno;
-    if (!whole) {
-        unlink(temporary);
-    }
-    if (whole && hold) {
-        close(*hold);
-        *hold = file;
-    } else {
-        close(file);
-    }
-    return cause;
+bool write_text(int descriptor, const void *contents) {
+    return write_bytes(descriptor, &(bytes){contents, strlen(contents)});
 }
 
 bool save_file(const char *path, const void *contents, size_t size) {
-    return save_held_file(path, contents, size, NULL);
+    return check_saved(path, replace(path, NULL, write_bytes, &(bytes){contents, size}));
 }
 
-bool save_held_file(const char *path, const void *contents, size_t size, int *hold) {
-    if (!check_can_save(path)) {
-        return false;
-    }
-    g_autofree char *target = follow_links(path);
-    /* An interrupt waits, so that it leaves no temporary file. */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    int cause = replace(target, contents, size, hold);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return !cause || fail("cannot write %s: %s", path, strerror(cause));
+int try_save_held_file(held_file *file, file_writer *writer, const void *contents) {
+    return replace(file->path, file, writer, contents);
+}
+
+bool save_held_file(held_file *file, file_writer *writer, const void *contents) {
+    return check_saved(file->path, try_save_held_file(file, writer, contents));
 }

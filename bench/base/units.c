@@ -13,8 +13,8 @@ typedef struct {
 } suffix;
 
 static const suffix plain[] = {{"", 1}, {0}};
-static const suffix counts[] = {{"", 1},    {"k", 1e3},  {"M", 1e6}, {"G", 1e9},
-                                {"B", 1e9}, {"T", 1e12}, {0}};
+static const suffix counts[] = {{"", 1},     {"k", 1e3}, {"M", 1e6}, {"G", 1e9},
+                                {"T", 1e12}, {"B", 1e9}, {0}};
 static const suffix sizes[] = {
     {"B", 1},    {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"TiB", 0x1p40},
     {"", 1},     {"K", 0x1p10},   {"M", 0x1p20},   {"G", 0x1p30},   {"T", 0x1p40},
@@ -115,9 +115,10 @@ static phrase with_unit(double value, const char *gap, const char *name) {
     return p;
 }
 
-/* Uses the largest unit that fits, among the leading ascending ones. */
+/* Uses the largest unit that fits, among the leading ascending ones. A value that rounds up to
+ * a unit fits it, so that 999,900 is 1M and not 1000k. */
 static phrase scaled(double value, const suffix *scale, const char *gap) {
-    while (scale[1].factor > scale->factor && value >= scale[1].factor) {
+    while (scale[1].factor > scale->factor && value > 0.9995 * scale[1].factor) {
         scale++;
     }
     return with_unit(value / scale->factor, gap, scale->name);

@@ -1,4 +1,5 @@
 #include "key_reader.h"
+#include "doubts.h"
 #include "table.h"
 
 #include <errno.h>
@@ -12,10 +13,11 @@ struct key_reader {
     line_reader lines;
     table *table; /* NULL for a key a line */
     text_batch texts;
+    doubts doubts;
+    bool has_seen_key;
     uint64_t *integers;
-    uint64_t keys_so_far;
-    bool noted_padding, noted_encoding;
-    bool may_be_table; /* nothing has said so, or denied it */
+    line_buffer lowercased;
+    uint8_t validity[MOST_BATCH_LINES / 8];
 };
 
 static bool has_extension(const char *path, const char *extension) {
@@ -34,16 +36,17 @@ key_reader *key_reader_open(const key_input *source) {
         key_reader_close(reader);
         return NULL;
     }
+    reader->lines.in.watch = source->watch;
     reader->texts.keys = g_new(bb_bytes, MOST_BATCH_LINES);
     reader->texts.rows = g_new(bb_bytes, MOST_BATCH_LINES);
     reader->texts.line_numbers = g_new(uint64_t, MOST_BATCH_LINES);
     reader->integers = g_new(uint64_t, MOST_BATCH_LINES);
     int chosen = source->delimiter, usual = has_extension(source->path, "tsv") ? '\t' : ',';
-    if (chosen != WHOLE_LINES && (chosen || source->column || is_named_as_table(source->path))) {
-        reader->table = table_new(reader->lines.in.name, source->column,
-                                  (char)(chosen ? chosen : usual), chosen != 0);
+    if (chosen != WHOLE_LINES &&
+        (chosen || source->column || source->quoting || is_named_as_table(source->path))) {
+        reader->table = table_new(source, (char)(chosen ? chosen : usual));
     }
-    reader->may_be_table = !reader->table && chosen != WHOLE_LINES;
+    reader->doubts.may_be_table = !reader->table && chosen != WHOLE_LINES;
     return reader;
 }
 
@@ -54,6 +57,7 @@ void key_reader_close(key_reader *reader) {
     g_free(reader->texts.rows);
     g_free(reader->texts.line_numbers);
     g_free(reader->integers);
+    g_free(reader->lowercased.text);
     g_free(reader);
 }
 
@@ -61,18 +65,43 @@ static void take_whole_lines(const line_reader *from, text_batch *into) {
     /* Copies, which the stores below cannot be feared to change. */
     const line_reader lines = *from;
     text_batch batch = *into;
-    batch.count = 0;
     for (size_t i = 0; i < lines.count; i++) {
-        bb_bytes row = line_at(&lines, i), key = without_ending(without_byte_order_mark(row));
-        batch.keys[batch.count] = key;
-        batch.rows[batch.count] = row;
-        batch.line_numbers[batch.count] = lines.first_number + i;
-        batch.count += !is_blank(key);
+        bb_bytes row = line_at(&lines, i);
+        add_row(&batch, row, without_ending(without_byte_order_mark(row)), lines.first_number + i);
     }
-    into->count = batch.count;
+    *into = batch;
 }
 
-/* ---- Integers ---- */
+static void drop_keyless_rows(text_batch *texts) {
+    size_t count = texts->count;
+    texts->count = texts->keyless = 0;
+    texts->header = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        if (texts->keys[i].len) {
+            add_row(texts, texts->rows[i], texts->keys[i], texts->line_numbers[i]);
+        }
+    }
+}
+
+static bool read_rows(key_reader *reader) {
+    text_batch *texts = &reader->texts;
+    do {
+        texts->count = texts->keyless = 0;
+        texts->header = SIZE_MAX;
+        if (!lines_next(&reader->lines)) {
+            return false;
+        }
+        if (!reader->table) {
+            take_whole_lines(&reader->lines, texts);
+        } else if (!table_take(reader->table, &reader->lines, texts)) {
+            return false;
+        }
+        if (texts->keyless && !reader->source.every_row) {
+            drop_keyless_rows(texts);
+        }
+    } while (texts->count == 0 && reader->lines.count > 0);
+    return true;
+}
 
 /* Up to 19 digits and nothing else, which is nearly every key and cannot overflow. */
 static inline bool parse_plain_decimal(bb_bytes text, uint64_t *value) {
@@ -109,12 +138,13 @@ static bool parse_integers(key_reader *reader) {
     const text_batch texts = reader->texts;
     uint64_t *integers = reader->integers;
     for (size_t i = 0; i < texts.count; i++) {
-        const char *fault = parse_plain_decimal(texts.keys[i], &integers[i])
+        const char *fault = parse_plain_decimal(texts.keys[i], &integers[i]) || !texts.keys[i].len
                                 ? NULL
                                 : parse_integer_key(texts.keys[i], &integers[i]);
         if (fault) {
             g_autofree char *shown = excerpt(texts.keys[i]);
-            bool may_be_header = reader->keys_so_far + i == 0 && !reader->source.column;
+            bool may_be_header =
+                !reader->has_seen_key && i == first_key(&texts) && !reader->source.column;
             return fail("%s: line %" PRIu64 ": '%s' %s%s", reader->lines.in.name,
                         texts.line_numbers[i], shown, fault,
                         may_be_header ? "; if it is a header, give --column that name" : "");
@@ -123,109 +153,61 @@ static bool parse_integers(key_reader *reader) {
     return true;
 }
 
-/* ---- Strings that may not be what their owner thinks ---- */
-
-static void note_likely_table(key_reader *reader) {
-    note("%s looks like a table, but each whole line is a key; --column takes one column, and "
-         "--delimiter none confirms whole lines",
-         reader->lines.in.name);
-    reader->may_be_table = false;
-}
-
-/* A spreadsheet quotes only the cells that need it, so any line may be the first to show that. */
-static void note_odd_ends(key_reader *reader) {
+/* Into a copy, since the rows are to be printed as they came. */
+static bool lowercase_keys(key_reader *reader) {
+    enum { STEP = 16 };
+    if (!reserve(&reader->lines, &reader->lowercased, batch_text(&reader->lines).len + STEP)) {
+        return false;
+    }
     const text_batch texts = reader->texts;
+    char *next = reader->lowercased.text;
     for (size_t i = 0; i < texts.count; i++) {
-        const char *key = texts.keys[i].data, last = key[texts.keys[i].len - 1];
-        if ((unsigned char)*key > '"' && (unsigned char)last > ' ') {
-            continue; /* nearly every key */
+        bb_bytes key = texts.keys[i];
+        for (size_t at = 0; at < key.len; at += STEP) {
+            simde__m128i text = simde_mm_loadu_si128((const char *)key.data + at);
+            simde__m128i upper =
+                simde_mm_and_si128(simde_mm_cmpgt_epi8(text, simde_mm_set1_epi8('A' - 1)),
+                                   simde_mm_cmplt_epi8(text, simde_mm_set1_epi8('Z' + 1)));
+            simde__m128i change = simde_mm_and_si128(upper, simde_mm_set1_epi8('a' ^ 'A'));
+            simde_mm_storeu_si128(next + at, simde_mm_xor_si128(text, change));
         }
-        if ((is_space_or_tab(last) || is_space_or_tab(*key)) && !reader->noted_padding) {
-            note("%s: the key on line %" PRIu64 " %s a space or tab, which counts as part of it",
-                 reader->lines.in.name, texts.line_numbers[i],
-                 is_space_or_tab(last) ? "ends in" : "starts with");
-            reader->noted_padding = true;
-        }
-        if (*key == '"' && last == '"' && reader->may_be_table) {
-            note_likely_table(reader);
-        }
+        texts.keys[i].data = next;
+        next += key.len;
     }
+    return true;
 }
 
-static const char *odd_encoding(bb_bytes key) {
-    if (!g_utf8_validate_len(key.data, key.len, NULL)) {
-        return "is not UTF-8";
-    }
-    const char *end = (const char *)key.data + key.len;
-    for (const char *c = key.data; c < end; c = g_utf8_next_char(c)) {
-        gunichar letter = g_utf8_get_char(c);
-        if (letter >= 0x300 && letter < 0x370) { /* combining accents, as in macOS's file names */
-            return "has an accent apart from its letter";
-        }
-    }
-    return NULL;
-}
-
-static void note_encoding(key_reader *reader) {
+static const uint8_t *mark_rows_with_keys(key_reader *reader) {
     const text_batch *texts = &reader->texts;
-    for (size_t i = 0; i < texts->count && !reader->noted_encoding; i++) {
-        const char *oddity = odd_encoding(texts->keys[i]);
-        if (oddity) {
-            note("%s: line %" PRIu64 " %s; a key matches only the very same bytes",
-                 reader->lines.in.name, texts->line_numbers[i], oddity);
-            reader->noted_encoding = true;
-        }
+    memset(reader->validity, 0, (texts->count + 7) / 8);
+    for (size_t i = 0; i < texts->count; i++) {
+        reader->validity[i / 8] |= (uint8_t)((texts->keys[i].len > 0) << i % 8);
     }
-}
-
-/* Keys may have commas of their own, so this is no ground for refusing them. */
-static bool is_evenly_delimited(const text_batch *texts) {
-    enum { SAMPLE = 100 };
-    size_t first_count, count;
-    const char delimiter[] = {find_delimiter(texts->keys[0], ",;\t", &first_count), 0};
-    bool even = *delimiter != 0;
-    for (size_t i = 0; even && i < smaller(texts->count, SAMPLE); i++) {
-        find_delimiter(texts->keys[i], delimiter, &count);
-        even = count == first_count;
-    }
-    return even;
-}
-
-static void note_doubts(key_reader *reader) {
-    note_odd_ends(reader);
-    if (reader->lines.in.done <= MIB) { /* checking it all would cost as much as the rest */
-        note_encoding(reader);
-    }
-    if (reader->keys_so_far == 0 && reader->texts.count && reader->may_be_table &&
-        is_evenly_delimited(&reader->texts)) {
-        note_likely_table(reader);
-    }
+    return reader->validity;
 }
 
 bool key_reader_next(key_reader *reader, key_batch *batch) {
-    text_batch *texts = &reader->texts;
-    do {
-        if (!lines_next(&reader->lines)) {
-            return false;
-        }
-        if (!reader->table) {
-            take_whole_lines(&reader->lines, texts);
-        } else if (!table_take(reader->table, &reader->lines, texts)) {
-            return false;
-        }
-    } while (texts->count == 0 && reader->lines.count > 0);
-    if (!reader->source.integers) {
-        note_doubts(reader);
-    } else if (!parse_integers(reader)) {
+    const key_input *source = &reader->source;
+    const text_batch *texts = &reader->texts;
+    if (!read_rows(reader)) {
         return false;
     }
-    reader->keys_so_far += texts->count;
+    if (!source->integers) {
+        note_doubts(&reader->doubts, &reader->lines, texts, !reader->has_seen_key);
+    }
+    if (source->integers ? !parse_integers(reader) : source->lowercase && !lowercase_keys(reader)) {
+        return false;
+    }
+    reader->has_seen_key = reader->has_seen_key || texts->count > texts->keyless;
     const input *in = &reader->lines.in;
-    *batch =
-        (key_batch){.keys = reader->source.integers ? bb_keys_u64(reader->integers, texts->count)
-                                                    : bb_keys_bytes(texts->keys, texts->count),
-                    .rows = texts->rows,
-                    .header = reader->table ? table_header(reader->table) : (bb_bytes){"", 0},
-                    .share_read = in->size ? fmin(1, (double)in->done / (double)in->size) : NAN};
+    bb_keys keys = source->integers ? bb_keys_u64(reader->integers, texts->count)
+                                    : bb_keys_bytes(texts->keys, texts->count);
+    *batch = (key_batch){
+        .keys = bb_keys_with_validity(keys, texts->keyless ? mark_rows_with_keys(reader) : NULL, 0),
+        .rows = texts->rows,
+        .line_numbers = texts->line_numbers,
+        .header = texts->header,
+        .ending = reader->lines.ending,
+        .share_read = in->size ? fmin(1, (double)in->done / (double)in->size) : NAN};
     return true;
 }

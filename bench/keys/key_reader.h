@@ -1,28 +1,24 @@
-/* Users' keys in batches as they arrive: the one reader behind bench, pick, build and query. */
+/* Users' keys in batches as they arrive: the one reader behind every command. */
 #ifndef BENCH_KEY_READER_H
 #define BENCH_KEY_READER_H
 
-#include "base/support.h"
+#include "key_input.h"
 
 #include <blockbloom.h>
-
-enum { WHOLE_LINES = -1 };
-
-/* A file has a key a line, unless it is named as a table or has a column or a delimiter. */
-typedef struct {
-    const char *path;   /* or "-" */
-    const char *column; /* as for table_new */
-    int delimiter;      /* 0 for what the file's name implies, or WHOLE_LINES */
-    bool integers;
-} key_input;
 
 /* Valid until the next batch is read. */
 typedef struct {
     bb_keys keys;
     const bb_bytes *rows; /* for each key, its whole line or row with any ending */
-    bb_bytes header;      /* a table's */
-    double share_read;    /* of the file; NaN for a pipe */
+    const uint64_t *line_numbers;
+    size_t header;     /* which row is a table's header, or SIZE_MAX */
+    char ending;       /* the last byte of the file's line ending */
+    double share_read; /* of the file; NaN for a pipe */
 } key_batch;
+
+static inline bool has_key(const key_batch *batch, size_t row) {
+    return !batch->keys.validity || batch->keys.validity[row / 8] >> row % 8 & 1;
+}
 
 typedef struct key_reader key_reader;
 

@@ -2,13 +2,12 @@
 #include "base/units.h"
 
 #include <inttypes.h>
-#include <simde/x86/sse2.h>
 #include <string.h>
 
 enum {
-    READ_BYTES = MOST_BATCH_LINES - 3, /* still in cache when the keys are hashed */
-    BLOCK = 64,                        /* bytes that give one mask */
-    PADDING = BLOCK + 2,               /* zeros that the scan may read past the text */
+    READ_BYTES = MOST_BATCH_LINES, /* still in cache when the keys are hashed */
+    BLOCK = 64,                    /* bytes that give one mask */
+    PADDING = BLOCK + 1,           /* zeros that a scan may read past the text */
     AT_ONCE = 4,
     SIGNATURE_BYTES = 10
 };
@@ -22,42 +21,39 @@ bool lines_open(const char *path, line_reader *reader) {
 
 void lines_close(line_reader *reader) {
     input_close(&reader->in);
-    g_free(reader->text);
+    g_free(reader->buffer.text);
     g_free(reader->starts);
 }
 
-/* Bit i is set if text[i] is the byte. */
-static inline uint64_t find_in_block(const char *text, char byte) {
+bool reserve(const line_reader *reader, line_buffer *buffer, size_t size) {
+    if (size <= buffer->room) {
+        return true;
+    }
+    size_t room = size + size / 2;
+    char *grown = g_try_realloc(buffer->text, room);
+    if (!grown) {
+        return fail("%s: line %" PRIu64 " is too long for the memory that is left", reader->in.name,
+                    reader->first_number);
+    }
+    *buffer = (line_buffer){grown, room};
+    return true;
+}
+
+/* Bit i is set if text[i] is the byte, for i below BLOCK and below `left`. */
+static inline uint64_t find_in_block(const char *text, size_t left, char byte) {
     uint64_t found = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < BLOCK; i += 16) {
-        simde__m128i equal =
-            simde_mm_cmpeq_epi8(simde_mm_loadu_si128(text + i), simde_mm_set1_epi8((int8_t)byte));
-        found |= (uint64_t)(uint16_t)simde_mm_movemask_epi8(equal) << i;
+        found |= (uint64_t)find_in_16(text + i, byte) << i;
     }
-    return found;
-}
-
-/* Bit i is set if a line's last byte is text[i]. */
-static inline uint64_t find_endings(const char *text, bool has_returns) {
-    uint64_t endings = find_in_block(text, '\n');
-    if (has_returns) {
-        uint64_t before_feed = find_in_block(text + 1, '\n') |
-                               (find_in_block(text + 1, '\r') & find_in_block(text + 2, '\n'));
-        endings |= find_in_block(text, '\r') & ~before_feed;
-    }
-    return endings;
+    return left < BLOCK ? found & ((UINT64_C(1) << left) - 1) : found;
 }
 
 static void scan(line_reader *reader, size_t end) {
-    const char *text = reader->text;
-    uint32_t *next = reader->starts + reader->count + 1;
-    bool has_returns = memchr(text + reader->scanned, '\r', end - reader->scanned) != NULL;
+    const char *text = reader->buffer.text, ending = reader->ending;
+    uint32_t *next = reader->starts + 1;
     for (size_t at = reader->scanned; at < end; at += BLOCK) {
-        uint64_t endings = find_endings(text + at, has_returns);
-        if (end - at < BLOCK) {
-            endings &= (UINT64_C(1) << (end - at)) - 1;
-        }
+        uint64_t endings = find_in_block(text + at, end - at, ending);
         /* Writing a few too many costs less than a branch on lengths that cannot be predicted. */
         do {
 #pragma GCC unroll 4
@@ -72,68 +68,105 @@ static void scan(line_reader *reader, size_t end) {
     reader->scanned = end;
 }
 
-/* How far the endings are certain: a CR or two at the very end may yet be followed by LF. */
-static size_t decided_end(const line_reader *reader) {
-    size_t end = reader->filled;
-    while (!reader->ended && end > reader->scanned && reader->filled - end < 2 &&
-           reader->text[end - 1] == '\r') {
-        end--;
+static uint64_t line_number_of(const line_reader *reader, const char *byte) {
+    uint64_t number = reader->first_number;
+    for (const char *c = reader->buffer.text + reader->starts[0]; c < byte; c++) {
+        number += *c == (reader->ending ? reader->ending : '\n');
     }
-    return end;
+    return number;
 }
 
-static bool check_is_text(line_reader *reader, size_t fresh) {
+static bool check_is_text(const line_reader *reader, size_t fresh) {
+    const char *text = reader->buffer.text, *start = text + reader->filled - fresh;
     bool at_start = reader->in.done == reader->filled && reader->filled - fresh < SIGNATURE_BYTES;
-    const char *format = at_start ? foreign_format(reader->text, reader->filled) : NULL;
+    const char *format = at_start ? foreign_format(text, reader->filled) : NULL;
     if (format) {
         return fail("%s %s", reader->in.name, format);
     }
-    const char *nul = memchr(reader->text + reader->filled - fresh, 0, fresh);
+    const char *nul = memchr(start, 0, fresh);
     if (nul) {
-        scan(reader, (size_t)(nul - reader->text));
         return fail("%s: line %" PRIu64
                     " has a NUL byte: the file is UTF-16 or binary; save it as UTF-8 text",
-                    reader->in.name, reader->first_number + reader->count);
+                    reader->in.name, line_number_of(reader, nul));
     }
-    return true;
+    const char *feed = reader->ending == '\r' ? memchr(start, '\n', fresh) : NULL;
+    return !feed || fail("%s: line %" PRIu64 " ends in a line feed, but those before it in a "
+                         "carriage return; give every line the same ending",
+                         reader->in.name, line_number_of(reader, feed));
+}
+
+static void choose_ending(line_reader *reader, size_t fresh) {
+    const char *text = reader->buffer.text;
+    size_t from = reader->filled - fresh;
+    if (memchr(text + from, '\n', smaller(reader->filled, MIB) - from)) {
+        reader->ending = '\n';
+    } else if (reader->ended || reader->filled >= MIB) {
+        reader->ending = memchr(text, '\r', smaller(reader->filled, MIB)) ? '\r' : '\n';
+    }
 }
 
 static bool read_more(line_reader *reader) {
-    if (reader->filled > LONGEST_LINE) {
+    if (reader->filled - reader->starts[0] > LONGEST_LINE) {
         return fail("%s: line %" PRIu64 " is longer than %s", reader->in.name, reader->first_number,
                     as_bytes(LONGEST_LINE).text);
     }
-    if (reader->room < reader->filled + READ_BYTES + PADDING) {
-        reader->room = 2 * reader->filled + READ_BYTES + PADDING;
-        reader->text = g_realloc(reader->text, reader->room);
-    }
     size_t fresh;
-    if (!input_read(&reader->in, reader->text + reader->filled, READ_BYTES, &fresh)) {
+    if (!reserve(reader, &reader->buffer, reader->filled + READ_BYTES + PADDING) ||
+        !input_read(&reader->in, reader->buffer.text + reader->filled, READ_BYTES, &fresh)) {
         return false;
     }
     reader->filled += fresh;
     reader->ended = fresh == 0;
-    memset(reader->text + reader->filled, 0, PADDING);
+    memset(reader->buffer.text + reader->filled, 0, PADDING);
+    if (!reader->ending) {
+        choose_ending(reader, fresh);
+    }
     return check_is_text(reader, fresh);
 }
 
+/* A program that ends lines there would see other keys. */
+static void note_inner_return(line_reader *reader) {
+    const char *text = reader->buffer.text;
+    size_t start = reader->starts[0], end = reader->starts[reader->count];
+    if (!memchr(text + start, '\r', end - start)) {
+        return;
+    }
+    for (size_t at = start; at + 1 < end; at += BLOCK) {
+        uint64_t inner = find_in_block(text + at, end - 1 - at, '\r') &
+                         ~find_in_block(text + at + 1, BLOCK, '\r') &
+                         ~find_in_block(text + at + 1, BLOCK, '\n');
+        if (inner) {
+            note("%s: line %" PRIu64 " has a carriage return inside, which counts as part of it",
+                 reader->in.name, line_number_of(reader, text + at + __builtin_ctzll(inner)));
+            reader->noted_return = true;
+            return;
+        }
+    }
+}
+
 bool lines_next(line_reader *reader) {
-    size_t used = reader->starts[reader->count];
+    size_t used = reader->starts[reader->count] - reader->carried;
     if (used) {
-        memmove(reader->text, reader->text + used, reader->filled - used);
+        memmove(reader->buffer.text, reader->buffer.text + used, reader->filled - used);
     }
     reader->filled -= used;
     reader->scanned -= used;
     reader->first_number += reader->count;
     reader->count = 0;
-    while (reader->count == 0 && !reader->ended) {
-        if (!read_more(reader)) {
+    reader->starts[0] = (uint32_t)reader->carried;
+    while (reader->count == 0) {
+        if (reader->ending && reader->scanned < reader->filled) {
+            scan(reader, smaller(reader->filled, reader->scanned + READ_BYTES));
+        } else if (reader->ended) {
+            reader->starts[1] = (uint32_t)reader->filled; /* a last line may lack its ending */
+            reader->count = reader->starts[0] < reader->filled;
+            break;
+        } else if (!read_more(reader)) {
             return false;
         }
-        scan(reader, decided_end(reader));
     }
-    if (reader->ended && reader->starts[reader->count] < reader->filled) {
-        reader->starts[++reader->count] = (uint32_t)reader->filled;
+    if (reader->ending == '\n' && !reader->noted_return) {
+        note_inner_return(reader);
     }
     return true;
 }

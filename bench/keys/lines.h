@@ -1,23 +1,32 @@
-/* Text cut into lines as it arrives, in constant memory. A line ends in LF, CR, CRLF, or the CRCRLF
- * that converting twice leaves. */
+/* Text cut into lines as it arrives, in constant memory. A line ends in LF, with any CRs before it.
+ * Only in a file whose first MiB has a CR but no LF, as old Macs wrote them, does it end in CR. */
 #ifndef BENCH_LINES_H
 #define BENCH_LINES_H
 
 #include "base/input.h"
 
 #include <blockbloom.h>
+#include <simde/x86/sse2.h>
 
 enum {
-    MOST_BATCH_LINES = 64 * 1024 + 3, /* one read of empty lines, and those left from the last */
+    MOST_BATCH_LINES = 64 * 1024, /* one read of empty lines */
     LONGEST_LINE = 64 * 1024 * 1024
 };
 
+/* Memory that grows with the longest line, so running out of it is an error and not an abort. */
+typedef struct {
+    char *text;
+    size_t room;
+} line_buffer;
+
 typedef struct {
     input in;
-    char *text;
-    size_t room, filled;
+    line_buffer buffer; /* 64 bytes may be read past its text */
+    size_t filled;
     size_t scanned; /* no ending before this is still to be found */
-    bool ended;
+    char ending;    /* LF or CR; 0 until the text has shown which */
+    bool ended, noted_return;
+    size_t carried; /* set it to keep the batch's last bytes, before the next batch's first line */
     /* The batch. Line i runs from starts[i] to starts[i + 1], with its ending. */
     uint32_t *starts;
     size_t count;
@@ -30,8 +39,24 @@ void lines_close(line_reader *reader);
 /* Replaces the batch with the next, which is empty only at the end. Refuses all but 8-bit text. */
 bool lines_next(line_reader *reader);
 
+/* Makes room for so many bytes, and keeps those that are there. A failure names the batch's line.
+ */
+bool reserve(const line_reader *reader, line_buffer *buffer, size_t size);
+
 static inline bb_bytes line_at(const line_reader *reader, size_t i) {
-    return (bb_bytes){reader->text + reader->starts[i], reader->starts[i + 1] - reader->starts[i]};
+    return (bb_bytes){reader->buffer.text + reader->starts[i],
+                      reader->starts[i + 1] - reader->starts[i]};
+}
+
+/* All of the batch's text, with what was carried over. */
+static inline bb_bytes batch_text(const line_reader *reader) {
+    return (bb_bytes){reader->buffer.text, reader->starts[reader->count]};
+}
+
+/* Bit i is set if text[i] is the byte, for i below 16. */
+static inline unsigned find_in_16(const char *text, char byte) {
+    return (uint16_t)simde_mm_movemask_epi8(
+        simde_mm_cmpeq_epi8(simde_mm_loadu_si128(text), simde_mm_set1_epi8((int8_t)byte)));
 }
 
 /* Any line may have one, since joined files each bring their own. */

@@ -3,13 +3,18 @@
 #include "base/units.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <unistd.h>
 
 reading reading_start(const char *path) {
     bool typed = is_standard_stream(path) && isatty(STDIN_FILENO);
-    double now = now_seconds(), patience = typed ? INFINITY : isatty(STDERR_FILENO) ? 1 : 2;
+    double now = now_seconds(), patience = typed || !isatty(STDERR_FILENO) ? INFINITY : 1;
     return (reading){.path = path, .started = now, .due = now + patience};
+}
+
+reading reading_start_beside_output(const char *path) {
+    reading r = reading_start(path);
+    r.due = isatty(STDOUT_FILENO) ? INFINITY : r.due;
+    return r;
 }
 
 void reading_advance(reading *r, const key_batch *batch) {
@@ -29,11 +34,6 @@ void reading_advance(reading *r, const key_batch *batch) {
         g_string_append_printf(line, ", %.0f%%, about %s left", 100 * share,
                                as_time(1e9 * ceil(spent * (1 - share) / share)).text);
     }
-    if (isatty(STDERR_FILENO)) {
-        show_status(line->str);
-        r->due = now + 0.2;
-    } else {
-        fprintf(stderr, "%s\n", line->str);
-        r->due = now + spent;
-    }
+    show_status(line->str);
+    r->due = now + 0.2;
 }

@@ -10,12 +10,6 @@
 /* Few system calls, yet still in cache when the checksum reads it. */
 enum { TRANSFER_BYTES = 16 * BB_PIECE_BYTES };
 
-void bb_close_keeping_errno(int file) {
-    int cause = errno;
-    close(file);
-    errno = cause;
-}
-
 static bool write_all(int file, const void *data, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = write(file, (const char *)data + done, bb_min(size - done, TRANSFER_BYTES));
@@ -171,6 +165,8 @@ bb_status bb_load(const char *path, bb_filter **out) {
         return BB_ERROR_IO;
     }
     bb_status status = read_filter(file, true, out);
-    bb_close_keeping_errno(file);
+    int cause = errno;
+    close(file);
+    errno = cause;
     return status;
 }

@@ -7,6 +7,4 @@
 /* Into a new regular file. It can go back for the header, so one pass over the bits is enough. */
 bool bb_write_file(const bb_filter *filter, int file);
 
-void bb_close_keeping_errno(int file);
-
 #endif

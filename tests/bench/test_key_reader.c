@@ -41,9 +41,22 @@ TEST(tables_give_their_column_or_are_refused) {
         {{.path = "reader.csv"}, "id;email\n1;a\n", NULL},
         {{.path = "reader.csv"}, "a title\n1,a\n", NULL},
         {{.path = "reader.csv"}, "a\n\"b\nc\n", NULL},
-        {{.path = "reader.csv"}, "a\nb\"c\n", NULL},
+        {{.path = "reader.csv"}, "a\nb\"c\n", "a|b\"c|"},
+        {{.path = "reader.csv"}, "a\n\"b\"c\n", NULL},
+        {{"reader.csv", .quoting = QUOTING_NONE}, "\"a\n\"b\"c\n", "\"a|\"b\"c|"},
+        {{"reader.tsv", .column = "1"}, "1\t5\" disk\n\"2\"\t\"Weird\" Al\n", "1|2|"},
+        {{"reader.tsv", .column = "2"}, "1\t\"Weird\" Al\n", NULL},
+        {{"reader.tsv", .column = "1"}, "1\t\"Weird\n2\t12\"\n", NULL},
+        {{"reader.tsv", .column = "2"}, "\"1\ta\t12\"\tb\n", NULL},
+        {{"reader.tsv", .column = "1", .quoting = QUOTING_CSV}, "1\t\"a\n2\tb\"\n3\n", "1|3|"},
+        {{"reader.tsv", .column = "1", .quoting = QUOTING_NONE}, "1\t\"a\n2\tb\"\n", "1|2|"},
+        {{"reader.csv", .column = "2"}, "1,a\n2\n", NULL},
+        {{"reader.csv", .column = "1"}, "a\rb,1\nc,2\r\n", "a\rb|c|"},
+        {{"reader.txt", .lowercase = true},
+         "@AZ[`az{\xc3\x89 AND MORE THAN 16\n",
+         "@az[`az{\xc3\x89 and more than 16|"},
         {{"reader.csv", .column = "id"}, "id,id\n1,2\n", NULL},
-        {{"reader.csv", .column = "id"}, "x,id\n1,2,3\n", NULL},
+        {{"reader.csv", .column = "id"}, "x,id,y\n1,2,3,4\n5,6\n", "2|6|"},
         {{"reader.csv", .column = "3"}, "1,2\n", NULL},
         {{"reader.csv", .column = "0"}, "1,2\n", NULL},
     };
@@ -58,15 +71,15 @@ TEST(tables_give_their_column_or_are_refused) {
 
 /* Several reads' worth, so that endings and long keys fall across blocks and reads. */
 TEST(any_mix_of_lengths_and_endings_gives_the_keys_and_rows_that_were_written) {
-    static const char *const endings[] = {"\n", "\r\n", "\r", "\r\r\n"};
+    static const char *const endings[] = {"\n", "\r\n", "\r\r\n", "\r"};
     for (uint64_t seed = 0; seed < 40; seed++) {
         g_autoptr(GString) text = g_string_new("");
         g_autoptr(GString) expected = g_string_new("");
-        for (uint64_t i = 0; text->len < 3 * (size_t)MOST_BATCH_LINES; i++) {
+        for (uint64_t i = 0; text->len < (seed % 15 ? 3 : 18) * (size_t)MOST_BATCH_LINES; i++) {
             uint64_t random = scramble(i, seed);
             size_t length = i == 100 * seed ? 1 + 3000 * seed : 1 + random % (seed % 2 ? 3 : 150);
             g_autofree char *key = g_strnfill(length, (char)('a' + i % 26));
-            g_string_append_printf(text, "%s%s", key, endings[seed % 5 ? random >> 62 : 0]);
+            g_string_append_printf(text, "%s%s", key, endings[seed % 5 ? (random >> 32) % 3 : 3]);
             g_string_append_printf(expected, "%s|", key);
         }
         g_autoptr(GString) keys = g_string_new("");
@@ -78,10 +91,40 @@ TEST(any_mix_of_lengths_and_endings_gives_the_keys_and_rows_that_were_written) {
     }
 }
 
+/* Cells of every kind, some of them longer than a read, against what was written into them. */
+TEST(quoted_cells_give_their_text_wherever_a_read_ends) {
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        g_autoptr(GString) text = g_string_new("");
+        g_autoptr(GString) expected = g_string_new("");
+        for (uint64_t cell = 0; cell % 3 || text->len < 5 * (size_t)MOST_BATCH_LINES; cell++) {
+            uint64_t random = scramble(cell, seed);
+            bool quoted = random >> 63;
+            size_t length = cell == 50 * seed + seed % 3 ? 150000 : random % 40;
+            g_autoptr(GString) value = g_string_new("k");
+            for (size_t i = 0; i < length; i++) {
+                g_string_append_c(value, "ab\" ,\n"[scramble(i, random) % (quoted ? 6 : 4)]);
+            }
+            if (cell % 3 == 1) {
+                g_string_append_printf(expected, "%s|", value->str);
+            }
+            g_auto(GStrv) parts = g_strsplit(value->str, "\"", -1);
+            g_autofree char *written = g_strjoinv(quoted ? "\"\"" : "\"", parts);
+            const char *quote = quoted ? "\"" : "", *end = cell % 3 < 2 ? "," : "\r\n";
+            g_string_append_printf(text, "%s%s%s%s", quote, written, quote, end);
+        }
+        g_autoptr(GString) keys = g_string_new("");
+        g_autoptr(GString) rows = g_string_new("");
+        assert_true(read_text((key_input){"reader.csv", .column = "2"}, text->str, keys, rows));
+        assert_true(g_string_equal(keys, expected));
+        assert_true(g_string_equal(rows, text));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_give_their_column_or_are_refused),
         cmocka_unit_test(any_mix_of_lengths_and_endings_gives_the_keys_and_rows_that_were_written),
+        cmocka_unit_test(quoted_cells_give_their_text_wherever_a_read_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,6 +34,30 @@ refuses() {
     same "$(wc -l <refused.line)" 1
 }
 
+build() {
+    blockbloom build "$@" 2>build.err || die "$(cat build.err)"
+}
+
+# fact KEY FILTER
+fact() {
+    blockbloom info --json "$2" >info.json
+    json_value "$1" info.json
+}
+
+# between LOW VALUE HIGH
+between() {
+    awk "BEGIN { exit !($1 <= $2 && $2 <= $3) }" || die "$2 is not between $1 and $3"
+}
+
+# eventually COMMAND...: waits up to a minute for it to succeed.
+eventually() {
+    local tries=3000
+    until "$@"; do
+        ((--tries)) || die "gave up waiting for: $*"
+        sleep 0.02
+    done
+}
+
 # A run that is over in moments. Options that are given replace its own.
 tiny() {
     local setting usual=() given=" $* "

@@ -3,21 +3,6 @@
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 
-build() {
-    blockbloom build "$@" 2>build.err || die "$(cat build.err)"
-}
-
-# fact KEY FILTER
-fact() {
-    blockbloom info --json "$2" >info.json
-    json_value "$1" info.json
-}
-
-# between LOW VALUE HIGH
-between() {
-    awk "BEGIN { exit !($1 <= $2 && $2 <= $3) }" || die "$2 is not between $1 and $3"
-}
-
 seq 100000 >keys.txt
 seq 200001 400000 >absent.txt
 
@@ -69,12 +54,23 @@ has "line 1 is not UTF-8" build.err
 printf 'caf\303\251\ncafe\314\201\n' | build --out odd.bb -
 has "line 2 has an accent apart" build.err
 
+{ seq 300000; printf 'caf\351\n'; } | build --out odd.bb -
+has "line 300001 is not UTF-8" build.err
+printf 'a\nb\302\240\n' | build --out odd.bb -
+has "line 2 ends in a no-break" build.err
+seq 999900 | build --out odd.bb -
+same "$(cat build.err)" ""
+
+build --seed 18446744073709551615 --out seed.bb keys.txt
+same "$(fact seed seed.bb) $(blockbloom query -c seed.bb keys.txt)" "18446744073709551615 100000"
+refuses 2 "64 bits" build --seed 18446744073709551616 --out seed.bb keys.txt
+
 # As grep.
 printf 'a\nb c\nd\n' | build --fpr 1e-9 --out three.bb -
 printf '\357\273\277d\r\nx\n\nb c\ny\r\na' >mixed.txt
 blockbloom query three.bb mixed.txt | cmp - <(printf '\357\273\277d\r\nb c\na\n')
-blockbloom query -v three.bb - <mixed.txt | cmp - <(printf 'x\ny\r\n')
-same "$(blockbloom query -vc - mixed.txt <three.bb)" 2
+blockbloom query -v three.bb - <mixed.txt | cmp - <(printf 'x\n\ny\r\n')
+same "$(blockbloom query -vc - mixed.txt <three.bb)" 3
 same "$(echo x | blockbloom query --count three.bb || echo "exit $?")" $'0\nexit 1'
 refuses 2 "cannot read missing.txt" query three.bb missing.txt
 refuses 2 "keys.txt: " query keys.txt three.bb
@@ -97,6 +93,17 @@ read -r -t 60 answer <&"${COPROC[0]}"
 same "$answer" a
 input=${COPROC[1]}
 exec {input}>&-
+
+# query and query -v split the input between them, and print only lines that it has.
+printf 'a\n\nq\ra\n  \nd\r' >odd.txt
+blockbloom query three.bb odd.txt 2>notes.txt | cmp - <(printf 'a\nd\r\n')
+has "line 3 has a carriage return" notes.txt
+blockbloom query -v three.bb odd.txt 2>/dev/null | cmp - <(printf '\nq\ra\n  \n')
+printf 'a\rx\rd' | blockbloom query three.bb | cmp - <(printf 'a\rd\r')
+printf 'n,key\n1,a\n2,\n\n3,x\n' >rows.csv
+same "$(blockbloom query --column key three.bb rows.csv)" $'n,key\n1,a'
+same "$(blockbloom query -v --column key three.bb rows.csv)" $'n,key\n2,\n\n3,x'
+same "$(blockbloom query -c --column key three.bb rows.csv) $(blockbloom query -vc --column key three.bb rows.csv)" "1 3"
 
 # Strings and integers stay apart.
 build --key-type integers --count 100k --out integers.bb keys.txt
@@ -138,6 +145,13 @@ blockbloom merge a.bb - empty.bb --out a.bb < <(cat b.bb) 2>/dev/null
 cmp a.bb whole.bb
 refuses 1 "three.bb (" merge a.bb three.bb --out none.bb
 refuses 1 "integers.bb holds integers, but" merge a.bb integers.bb --out none.bb
+cp "$GOLDEN/v2-sectorized-8.bb" unstated.bb
+echo 0x7 | build --key-type integers --layout sectorized --k 8 --size 960 --out stated.bb -
+blockbloom merge stated.bb unstated.bb --out both.bb 2>notes.txt
+has "neither will the whole" notes.txt
+same "$(echo key0 | blockbloom query --key-type strings both.bb) $(echo 7 | blockbloom query --key-type integers both.bb)" "key0 7"
+blockbloom merge unstated.bb stated.bb --key-type integers --out both.bb
+same "$(fact key_type both.bb)" integers
 refuses 1 "goes on after its filter" merge - --out none.bb < <(cat a.bb b.bb)
 [ ! -e none.bb ]
 

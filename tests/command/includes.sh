@@ -13,10 +13,10 @@ stack() {
         below+=" $room"
     done
 }
-below=include
+below="include common"
 stack bench/base bench/records bench/harness bench/keys bench/subjects bench/plan bench/measure
 may_use[bench]=$below
-stack tools/cli tools/ranking tools/report tools/pick tools/commands tools
+stack tools/cli tools/ranking tools/report tools/pick tools/shell tools/commands tools
 may_use[tools/cli]="include bench/base"
 may_use[tools/ranking]="include $lowest tools/cli"
 may_use[tools/report]="include $lowest tools/cli tools/ranking"
@@ -26,7 +26,7 @@ includes() {
     local file name folder
     grep -rE '^ *# *include +["<]' bench tools --include='*.[ch]' --include='*.cpp' |
         sed -E 's/:[^"<]*["<]([^">]*).*/ \1/' | while read -r file name; do
-        for folder in "${file%/*}" bench tools include src; do
+        for folder in "${file%/*}" bench tools include common src; do
             if [ -f "$folder/$name" ]; then
                 echo "$file $(realpath --relative-to=. "$folder/$name")"
                 break
@@ -39,7 +39,7 @@ includes() {
 wrong_arrows() {
     local file header from to
     includes >"$scratch/arrows.txt"
-    sed -E 's#^((bench|tools)(/[^/ ]+)?)/[^ ]+ (include|src|(bench|tools)(/[^/ ]+)?)/.*#\1 \4 &#' \
+    sed -E 's#^((bench|tools)(/[^/ ]+)?)/[^ ]+ (include|common|src|(bench|tools)(/[^/ ]+)?)/.*#\1 \4 &#' \
         "$scratch/arrows.txt" | while read -r from to file header; do
         [[ " $from ${may_use[$from]:-} " == *" $to "* ]] || echo "$file includes $header"
     done

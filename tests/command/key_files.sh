@@ -54,6 +54,21 @@ blockbloom bench --key-file - --list <users.csv >/dev/null 2>notes.txt
 has "looks like a table" notes.txt
 { seq 500 && echo '"Hopper, Grace"'; } | blockbloom build --out names.bb - 2>notes.txt
 has "looks like a table" notes.txt
+for list in '0A1B:12' '7|ada@example.org'; do
+    echo "$list" | build --out names.bb -
+    has "--delimiter '${list//[^:|]/}' --column 1" build.err
+    refuses 1 "give --delimiter '${list//[^:|]/}'" build --column 1 --out names.bb - <<<"$list"
+done
+echo 'https://example.org:8080' | build --out names.bb -
+same "$(cat build.err)" ""
+refuses 1 "give --delimiter ';'" build --column 1 --out names.bb - <<<'name;12,50'
+refuses 1 "give --delimiter ';'" build --column a --out names.bb - <<<'"a";"b"'
+build --column 1 --out names.bb - <<<'12,50;name'
+has "give --delimiter ';'" build.err
+printf '1\t"Weird\n2\tx\n3\t12"\n4\ty\n' >log.tsv
+refuses 1 "--quoting none" build --column 1 --out names.bb log.tsv
+build --column 1 --quoting none --fpr 1e-9 --out names.bb log.tsv
+same "$(seq 9 | blockbloom query -c names.bb)" 4
 printf 'name,2024\nAda,7\n' >years.csv
 blockbloom build --column 2024 --fpr 1e-9 --out years.bb years.csv 2>/dev/null
 same "$(printf '2024\n7\n' | blockbloom query years.bb)" 7

@@ -83,7 +83,14 @@ if (trap '' XFSZ && ulimit -f 1 && blockbloom "${quick[@]}" --out full.json --fo
 fi
 has "cannot write full.json" full.err
 cmp full.json whole.json
+(trap '' XFSZ && ulimit -f 0 && ! blockbloom "${quick[@]}" --out never.json) 2>&1 | cat >full.err
+has "cannot write never.json" full.err
+[ ! -e never.json ]
 same "$(find . -name '*.tmp')" ""
+
+# Notes do not go into a file that took the place of a closed standard error.
+blockbloom "${quick[@]}" --out full.json --resume >/dev/null 2>&- || true
+cmp full.json whole.json
 
 same "$(blockbloom "${quick[@]}" --out - 2>/dev/null | values size_bytes -)" "16384 32768 65536"
 [ ! -e ./- ]

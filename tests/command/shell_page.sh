@@ -17,6 +17,13 @@ same "$(wc -l <new.txt) $(grep -cFxf seen.txt new.txt || true)" "$((2000 - passe
 has "checksums       correct" output.txt
 same "$(cat matches.csv)" $'id,name\n8,"Grace, H."'
 
+cmp once.txt found.txt
+same "$(blockbloom query -c known.bb found.txt)" 2000
+tail -n 1000 found.txt | cmp - tuesday.txt
+head -n 1000 found.txt | cmp - wednesday.txt
+[ -e second.bb ]
+cmp all.txt seen.txt
+
 blockbloom build --count 100k --out one.bb seen.txt 2>/dev/null
 cmp one.bb whole.bb
 

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/common.sh"
 
 subcommands=$(blockbloom --help | awk '/^  [a-z]/ { print $1 }')
-same "$(grep -cxE 'bench|report|pick|size|export|compare|build|query|merge|info' <<<"$subcommands")" 10
+same "$(grep -cxE 'bench|report|pick|size|export|compare|build|add|query|dedup|merge|info' <<<"$subcommands")" 12
 for subcommand in $subcommands; do
     blockbloom "$subcommand" --help >help.txt
     blockbloom help "$subcommand" | cmp - help.txt

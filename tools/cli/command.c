@@ -55,6 +55,10 @@ bool add_option(arguments *args, const char *name, const char *value) {
     return true;
 }
 
+bool option_precedes_file(const arguments *args, const char *name) {
+    return args->precedes_file[find_option(args->command, name)];
+}
+
 bool check_not_both(const arguments *args, const char *one, const char *other) {
     return !option(args, one) || !option(args, other) ||
            fail("--%s and --%s cannot be used together", one, other);
@@ -68,6 +72,25 @@ bool quantity_option(const arguments *args, const char *name, unit kind, double 
 bool choice_option(const arguments *args, const char *name, const char *const *choices,
                    int *index) {
     return !option(args, name) || parse_choice(name, option(args, name), choices, index);
+}
+
+bool word_option(const arguments *args, const char *name, uint64_t *value) {
+    const char *typed = option(args, name);
+    if (!typed) {
+        return true;
+    }
+    bool hex = g_ascii_strncasecmp(typed, "0x", 2) == 0;
+    if (hex || !typed[strspn(typed, "0123456789")]) {
+        guint64 word = 0;
+        bool valid = g_ascii_string_to_unsigned(hex ? typed + 2 : typed, hex ? 16 : 10, 0,
+                                                G_MAXUINT64, &word, NULL);
+        *value = word;
+        return valid || fail("--%s: '%s' is not a whole number of 64 bits", name, typed);
+    }
+    double short_form = 0; /* such as 1M */
+    bool valid = parse_quantity(name, typed, UNIT_COUNT, 0, 0x1p53 - 1, &short_form);
+    *value = valid ? (uint64_t)short_form : 0;
+    return valid;
 }
 
 phrase option_synopsis(const command *c, const option_spec *o) {
@@ -159,13 +182,16 @@ static parse_result parse(arguments *args, int argc, char **argv) {
     /* The '-' keeps the words in their order, so that optind points at the next one. */
     g_autofree char *letters = g_strconcat("-:h", c->letters, NULL);
     opterr = 0;
-    for (int code, at = 1; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;
-         at = optind) {
+    for (int code, before = 0, at = 1; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;
+         before = code, at = optind) {
         if (code == 'h') {
             return WANTS_HELP;
         }
         if (code == OPERAND) {
             args->files[args->file_count++] = optarg;
+            if (before >= FIRST_CODE) {
+                args->precedes_file[before - FIRST_CODE] = true;
+            }
         } else if (!take_option(args, code, argv[at])) {
             return REFUSED;
         }

@@ -33,6 +33,7 @@ struct arguments {
     GStringChunk *texts;
     char **files;
     int file_count;
+    bool precedes_file[MAX_OPTIONS];
 };
 
 /* Parses the words after the program's name and runs the subcommand. Returns the exit status. */
@@ -54,6 +55,10 @@ const char *const *option_values(const arguments *args, const char *name);
 void set_option(arguments *args, const char *name, const char *value);
 bool add_option(arguments *args, const char *name, const char *value);
 
+/* Whether a file comes right after the option's value, as it does when a pattern such as *.bb
+ * stands where that value was forgotten. */
+bool option_precedes_file(const arguments *args, const char *name);
+
 /* Refuses the two together. */
 bool check_not_both(const arguments *args, const char *one, const char *other);
 
@@ -61,5 +66,7 @@ bool check_not_both(const arguments *args, const char *one, const char *other);
 bool quantity_option(const arguments *args, const char *name, unit kind, double low, double high,
                      double *value);
 bool choice_option(const arguments *args, const char *name, const char *const *choices, int *index);
+/* Any number of 64 bits, of which quantity_option would keep only 53. */
+bool word_option(const arguments *args, const char *name, uint64_t *value);
 
 #endif

@@ -22,7 +22,7 @@ void progress_report(void *context, double share) {
     progress *p = context;
     bool terminal = isatty(STDERR_FILENO);
     double now = now_seconds(), done = p->done + share * p->current;
-    if (p->shown > 0 && now - p->shown < (terminal ? 0.2 : 5)) {
+    if (p->shown > 0 && now - p->shown < (terminal ? 0.2 : 20)) {
         return;
     }
     p->shown = now;

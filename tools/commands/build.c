@@ -1,14 +1,12 @@
-#include "filter_file.h"
-#include "harness/machine.h"
 #include "key_options.h"
-#include "keys/reading.h"
-#include "spool.h"
+#include "shell/capacity.h"
+#include "shell/filter_output.h"
+#include "shell/key_files.h"
+#include "shell/key_labels.h"
+#include "shell/spool.h"
 
 #include <limits.h>
 #include <math.h>
-
-/* The share by which the distinct keys may pass --count before the build fails. */
-#define TOLERATED_SURPLUS 0.1
 
 typedef struct {
     const arguments *args;
@@ -16,7 +14,8 @@ typedef struct {
     bb_options options; /* with no capacity if --count was not given */
     bb_filter *filter;
     spool *waiting; /* NULL with --count */
-    uint64_t lines, next_check;
+    key_limit room;
+    uint64_t lines;
 } builder;
 
 /* The library numbers both from 1, and takes 0 as its own choice. */
@@ -51,107 +50,48 @@ static bool check_combination(const bb_options *options) {
     return !name || fail("--%s: %s", name, bb_status_message(status));
 }
 
-static bool read_options(const arguments *args, bool integers, bb_options *options) {
-    double count = 0, size = 0, k = 0, seed = 0;
-    *options = (bb_options){.fpr = option(args, "size") ? 0 : 0.01,
-                            .key_form = integers ? BB_KEY_FORM_INTEGERS : BB_KEY_FORM_BYTES};
+static bool read_options(const arguments *args, const key_input *format, bb_options *options) {
+    double count = 0, size = 0, k = 0;
+    *options =
+        (bb_options){.fpr = option(args, "size") ? 0 : 0.01,
+                     .lowercased = format->lowercase,
+                     .key_form = format->integers ? BB_KEY_FORM_INTEGERS : BB_KEY_FORM_BYTES};
     if (!check_not_both(args, "fpr", "size") ||
         !quantity_option(args, "fpr", UNIT_RATE, 0, 1, &options->fpr) ||
         !quantity_option(args, "count", UNIT_COUNT, 1, 0x1p53, &count) ||
         !quantity_option(args, "size", UNIT_BYTES, 8, (double)BB_MAX_SIZE_BYTES, &size) ||
         !quantity_option(args, "k", UNIT_COUNT, 1, BB_MAX_K, &k) ||
-        !quantity_option(args, "seed", UNIT_COUNT, 0, 0x1p53 - 1, &seed)) {
+        !word_option(args, "seed", &options->seed)) {
         return false;
     }
     options->capacity = (uint64_t)count;
     options->size_bytes = (uint64_t)size;
     options->k = (unsigned)k;
-    options->seed = (uint64_t)seed;
     return read_layout_and_hash(args, options) && check_combination(options);
 }
 
-/* The pages of a filter are touched only as keys arrive, so one that
- * is too large for the machine would otherwise be killed much later. */
-static bool create(const bb_options *options, bb_filter **filter) {
-    bb_plan plan;
-    bb_status status = bb_plan_filter(options, &plan);
-    memory_limit limit = available_memory("");
-    if (status == BB_OK && plan.size_bytes > limit.bytes) {
-        return fail("the filter needs %s, more than %s of %s",
-                    as_bytes((double)plan.size_bytes).text, limit.name,
-                    as_bytes((double)limit.bytes).text);
-    }
-    status = bb_create(options, filter);
-    return status == BB_OK || fail("cannot make that filter: %s", bb_status_message(status));
-}
-
-/* How far the library's estimate of a number of keys may be off. */
-static double doubt_in(double keys) {
-    return 3 * sqrt(keys) + 1;
-}
-
-/* Repeated keys take no room, so once the lines pass the count it is the bits that tell. */
-static bool check_count(builder *b, bool finished) {
-    double count = (double)b->options.capacity;
-    if (b->lines <= b->options.capacity || (!finished && b->lines < b->next_check)) {
-        return true;
-    }
-    b->next_check = b->lines + b->options.capacity / 2;
-    bb_stats stats = bb_estimate(b->filter);
-    double surplus = fmin(stats.keys, (double)b->lines) - count - doubt_in(count);
-    if (surplus > TOLERATED_SURPLUS * count) {
-        return fail("far more keys arrived than --count %s, and the rate had risen to %s; raise "
-                    "--count, or leave it out",
-                    option(b->args, "count"), as_percent(stats.fpr).text);
-    }
-    if (finished && surplus > 0) {
-        note("about %s distinct keys are more than --count %s, so the rate is %s",
-             as_count(round(stats.keys)).text, option(b->args, "count"),
-             as_percent(stats.fpr).text);
-    }
-    return true;
-}
-
-static bool take_batch(builder *b, bb_keys keys) {
-    b->lines += keys.count;
+static bool take_batch(void *context, const key_batch *batch) {
+    builder *b = context;
     if (b->waiting) {
-        return spool_add(b->waiting, keys);
+        return spool_add(b->waiting, batch->keys);
     }
-    bb_insert_batch(b->filter, keys);
-    return check_count(b, false);
-}
-
-static bool take_file(builder *b, const char *path) {
-    b->format.path = path;
-    g_autoptr(key_reader) reader = key_reader_open(&b->format);
-    reading progress = reading_start(path);
-    key_batch batch;
-    do {
-        if (!reader || !key_reader_next(reader, &batch) || !take_batch(b, batch.keys)) {
-            return false;
-        }
-        reading_advance(&progress, &batch);
-    } while (batch.keys.count > 0);
-    if (progress.keys == 0 && (b->options.capacity || b->args->file_count > 1)) {
-        note("%s holds no keys", input_name(path));
-    }
-    return true;
+    bb_insert_batch(b->filter, batch->keys);
+    return count_lines(&b->room, b->filter, batch->keys.count);
 }
 
 static bool take_files(builder *b) {
-    for (int i = 0; i < b->args->file_count; i++) {
-        if (!take_file(b, b->args->files[i])) {
-            return false;
-        }
-    }
-    return true;
+    return read_key_files(b->format, b->args->files, b->args->file_count, take_batch, b, &b->lines);
+}
+
+static const char *input_of(const builder *b) {
+    return key_files_name(b->args->files, b->args->file_count);
 }
 
 static bool fill_from_spool(builder *b, double capacity, bb_stats *stats) {
     bb_options options = b->options;
     options.capacity = (uint64_t)ceil(capacity);
     g_clear_pointer(&b->filter, bb_destroy);
-    if (!create(&options, &b->filter) || !spool_insert_into(b->waiting, b->filter)) {
+    if (!create_filter(&options, &b->filter) || !spool_insert_into(b->waiting, b->filter)) {
         return false;
     }
     *stats = bb_estimate(b->filter);
@@ -182,11 +122,10 @@ static bool build_without_count(builder *b) {
     bb_filter *hasher = NULL;
     spool waiting = {0};
     b->waiting = &waiting;
-    bool ok = create(&small, &hasher) && spool_open(&waiting, b->format.integers ? NULL : hasher) &&
-              take_files(b) &&
+    bool ok = create_filter(&small, &hasher) &&
+              spool_open(&waiting, b->format.integers ? NULL : hasher) && take_files(b) &&
               (b->lines > 0 ||
-               fail("%s holds no keys; give --count to build an empty filter",
-                    b->args->file_count > 1 ? "the input" : input_name(b->format.path))) &&
+               fail("%s holds no keys; give --count to build an empty filter", input_of(b))) &&
               build_to_fit(b);
     b->waiting = NULL;
     spool_close(&waiting);
@@ -196,28 +135,50 @@ static bool build_without_count(builder *b) {
 
 static bool check_size(const builder *b) {
     double rate = b->options.size_bytes ? bb_estimate(b->filter).fpr : 0;
-    return rate <= 0.5 || fail("--size %s is too small for these keys: %s of all others would pass",
-                               option(b->args, "size"), as_percent(rate).text);
+    return rate <= HIGHEST_UNSTATED_RATE ||
+           fail("--size %s is too small for these keys: %s of all others would pass",
+                option(b->args, "size"), as_percent(rate).text);
+}
+
+/* No keys at all are most often the sign of a command that failed earlier in the pipeline. */
+static bool check_has_keys(const builder *b, const held_file *out) {
+    if (b->lines > 0) {
+        return true;
+    }
+    if (!option(b->args, "force") && would_lose_keys(out, b->filter)) {
+        return fail("%s holds no keys; give --force to replace %s with an empty filter",
+                    input_of(b), out->path);
+    }
+    note("%s holds no keys", input_of(b));
+    return true;
+}
+
+static bool build_for_count(builder *b, const held_file *out) {
+    b->room = limit_for_count(option(b->args, "count"), b->options.capacity);
+    return create_filter(&b->options, &b->filter) && take_files(b) && check_has_keys(b, out) &&
+           check_capacity(&b->room, b->filter);
 }
 
 static int run(const arguments *args) {
     builder b = {.args = args};
-    const char *out = option(args, "out");
-    bool valid =
-        read_key_format(args, &b.format) && read_options(args, b.format.integers, &b.options);
+    key_labels labels;
+    if (!read_key_format(args, &b.format) || !labels_from_options(args, &b.format, &labels)) {
+        return EXIT_USAGE;
+    }
+    apply_labels(&labels, &b.format);
+    bool valid = read_options(args, &b.format, &b.options);
     for (int i = 0; valid && i < args->file_count; i++) {
-        valid = check_not_input(out, args->files[i]);
+        valid = check_not_input(option(args, "out"), args->files[i]);
     }
-    int status = valid ? check_filter_output(out) : EXIT_USAGE;
-    if (status != EXIT_OK) {
-        return status;
+    held_file out = {.lock = -1};
+    int status = valid ? hold_output(args, &out) : EXIT_USAGE;
+    if (status == EXIT_OK) {
+        bool built = b.options.capacity ? build_for_count(&b, &out) : build_without_count(&b);
+        status = built && check_size(&b) && save_filter(b.filter, &out) ? EXIT_OK : EXIT_FAILED;
     }
-    bool ok = b.options.capacity
-                  ? create(&b.options, &b.filter) && take_files(&b) && check_count(&b, true)
-                  : build_without_count(&b);
-    ok = ok && check_size(&b) && save_filter(b.filter, out);
     bb_destroy(b.filter);
-    return ok ? EXIT_OK : EXIT_FAILED;
+    release_file(&out);
+    return status;
 }
 
 const command build_command = {
@@ -237,7 +198,9 @@ const command build_command = {
             {"layout", "NAME", "such as sectorized (default: the library's choice for the rate)"},
             {"k", "N", "the bits that a key sets (default: the best)"},
             {"hash", "NAME", "to match another filter, as info shows it (default: the fastest)"},
-            {"seed", "N", "for the hash (default 0)"},
+            {"seed", "N", "for the hash, up to 64 bits (default 0)"},
+            {"force", NULL, "replace --out even if it is no filter, or if no key arrives"},
+            IGNORE_CASE_OPTION,
             KEY_FORMAT_OPTIONS,
             {0}},
     .run = run,

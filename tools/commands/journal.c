@@ -1,13 +1,11 @@
 #include "journal.h"
 #include "base/input.h"
-#include "base/save.h"
 #include "plan/sweep.h"
 #include "subjects/registry.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static volatile sig_atomic_t has_saved;
@@ -29,16 +27,17 @@ static char *default_path(unsigned number) {
 }
 
 /* Creating the file is the test of whether its name is free, so two runs cannot both pass it. */
-static bool hold_first_free_name(journal *j) {
-    for (unsigned number = 1; j->hold < 0; number++) {
+static bool save_under_free_name(journal *j) {
+    g_autofree char *json = results_to_json(&j->saved);
+    int cause = EEXIST;
+    for (unsigned number = 1; cause == EEXIST; number++) {
         g_free(j->path);
-        j->path = default_path(number);
-        j->hold = hold_file(j->path, true);
-        if (j->hold < 0 && errno != EEXIST && errno != EWOULDBLOCK) {
-            return fail("cannot write %s: %s", j->path, strerror(errno));
-        }
+        j->file.path = j->path = default_path(number);
+        cause =
+            access(j->path, F_OK) == 0 ? EEXIST : try_save_held_file(&j->file, write_text, json);
     }
-    return true;
+    has_saved = !cause;
+    return check_saved(j->path, cause);
 }
 
 static char *last_used_name(void) {
@@ -48,16 +47,6 @@ static char *last_used_name(void) {
             return default_path(number);
         }
     }
-}
-
-static bool hold_name(journal *j) {
-    if (!check_can_save(j->path)) {
-        return false;
-    }
-    j->hold = hold_file(j->path, false);
-    return j->hold >= 0 ||
-           fail("cannot write %s: %s", j->path,
-                errno == EWOULDBLOCK ? "another run is writing it" : strerror(errno));
 }
 
 static bool same_context(const results *plan, const results *saved, const char *const *keys,
@@ -106,8 +95,10 @@ static bool continues(results *plan, const results *saved) {
 }
 
 static bool open_file(journal *j, journal_mode mode, results *plan) {
-    struct stat info;
-    if (fstat(j->hold, &info) != 0 || info.st_size == 0) {
+    if (!hold_file(j->path, false, &j->file)) {
+        return false;
+    }
+    if (j->file.seen.st_size == 0) {
         if (mode == JOURNAL_RESUME) {
             note("%s has nothing to resume, so the run starts from the beginning", j->path);
         }
@@ -129,18 +120,15 @@ static bool open_file(journal *j, journal_mode mode, results *plan) {
 }
 
 bool journal_open(const char *path, journal_mode mode, results *plan, journal *j) {
-    *j = (journal){.saved = {.context = json_incref(plan->context)}, .hold = -1};
+    *j = (journal){.saved = {.context = json_incref(plan->context)}, .file.lock = -1};
     if (is_standard_stream(path)) {
         return true;
     }
     j->path = path ? g_strdup(path) : mode == JOURNAL_NEW ? NULL : last_used_name();
-    if (!(j->path ? hold_name(j) : hold_first_free_name(j))) {
+    if (!(j->path ? open_file(j, mode, plan) : save_under_free_name(j))) {
         return false;
     }
     j->saved.path = j->path;
-    if (!open_file(j, mode, plan)) {
-        return false;
-    }
     if (signal(SIGINT, explain_interrupt) == SIG_IGN) {
         signal(SIGINT, SIG_IGN);
     }
@@ -152,15 +140,13 @@ bool journal_save(journal *j) {
         return true;
     }
     g_autofree char *json = results_to_json(&j->saved);
-    bool saved = save_held_file(j->path, json, strlen(json), &j->hold);
+    bool saved = save_held_file(&j->file, write_text, json);
     has_saved = has_saved || saved;
     return saved;
 }
 
 void journal_close(journal *j) {
-    if (j->hold >= 0) {
-        close(j->hold);
-    }
+    release_file(&j->file);
     results_free(&j->saved);
     g_free(j->path);
 }

@@ -2,6 +2,7 @@
 #ifndef TOOLS_JOURNAL_H
 #define TOOLS_JOURNAL_H
 
+#include "base/save.h"
 #include "records/results.h"
 
 typedef enum { JOURNAL_NEW, JOURNAL_OVERWRITE, JOURNAL_RESUME } journal_mode;
@@ -9,7 +10,7 @@ typedef enum { JOURNAL_NEW, JOURNAL_OVERWRITE, JOURNAL_RESUME } journal_mode;
 typedef struct {
     results saved;
     char *path; /* NULL if the results go to standard output alone */
-    int hold;
+    held_file file;
 } journal;
 
 /* `plan` has the run's context and points. On success, j->saved holds the records that an earlier

@@ -19,20 +19,27 @@ static bool parse_delimiter(const char *typed, int *delimiter) {
 
 bool read_key_format(const arguments *args, key_input *source) {
     static const char *const types[] = {"strings", "integers", NULL};
+    static const char *const rules[] = {"csv", "none", NULL};
     const char *delimiter = option(args, "delimiter");
-    int type = 0;
+    int type = 0, rule = -1;
     *source = (key_input){.column = option(args, "column")};
     if (!choice_option(args, "key-type", types, &type) ||
+        !choice_option(args, "quoting", rules, &rule) ||
         (delimiter && !parse_delimiter(delimiter, &source->delimiter))) {
         return false;
     }
     source->integers = type == 1;
+    source->quoting = rule < 0 ? QUOTING_USUAL : rule == 0 ? QUOTING_CSV : QUOTING_NONE;
+    if (source->delimiter == WHOLE_LINES && source->quoting == QUOTING_CSV) {
+        return fail("--delimiter none reads whole lines, so there are no cells for --quoting csv");
+    }
     return source->delimiter != WHOLE_LINES || !(source->column || option(args, "probe-column")) ||
            fail("--delimiter none reads whole lines, so there is no column to choose");
 }
 
 static bool check_usage(const arguments *args, const key_input *format) {
-    static const char *const dependent[] = {"probe-file", "key-type", "column", "delimiter"};
+    static const char *const dependent[] = {"probe-file", "key-type", "column", "delimiter",
+                                            "quoting"};
     const char *keys = option(args, "key-file"), *probes = option(args, "probe-file");
     for (size_t i = 0; !keys && i < COUNT_OF(dependent); i++) {
         if (option(args, dependent[i])) {
@@ -57,7 +64,7 @@ static bool check_usage(const arguments *args, const key_input *format) {
            check_not_input(option(args, "out"), probes);
 }
 
-/* Beside a file that is named as a table, --column and --delimiter are not meant for a list. */
+/* Beside a file that is named as a table, the options for tables are not meant for a list. */
 static bool is_the_list(const arguments *args, const char *path, const char *other) {
     return other && is_named_as_table(other) && !is_named_as_table(path) &&
            !is_standard_stream(path) && g_strcmp0(option(args, "delimiter"), "none") != 0;
@@ -81,7 +88,9 @@ int load_key_options(const arguments *args, session *s) {
     key_input keys = {.path = key_path,
                       .integers = format.integers,
                       .column = applies_to_key_file(args, "column") ? format.column : NULL,
-                      .delimiter = applies_to_key_file(args, "delimiter") ? format.delimiter : 0};
+                      .delimiter = applies_to_key_file(args, "delimiter") ? format.delimiter : 0,
+                      .quoting =
+                          applies_to_key_file(args, "quoting") ? format.quoting : QUOTING_USUAL};
     key_input probes = format;
     if (option(args, "probe-column")) {
         probes.column = option(args, "probe-column");

@@ -9,7 +9,11 @@
 #define KEY_FORMAT_OPTIONS                                                                    \
     {"key-type", "TYPE", "how to read the keys: strings or integers"},                        \
     {"column", "NAME", "of CSV or TSV: a name in the header, or a number if there is none"},  \
-    {"delimiter", "CHAR", "between columns, such as ';' or tab; 'none' reads whole lines"}
+    {"delimiter", "CHAR", "between columns, such as ';' or tab; 'none' reads whole lines"},  \
+    {"quoting", "RULE", "in a table: csv, or none if every quote is a plain character"}
+
+#define IGNORE_CASE_OPTION                                                                    \
+    {"ignore-case", NULL, "A to Z count as a to z; set when a filter is made, and kept in it"}
 
 /* For bench and pick. */
 #define KEY_FILE_OPTIONS                                                                      \
@@ -22,7 +26,7 @@
 /* Reads KEY_FORMAT_OPTIONS, and leaves the path to the caller. */
 bool read_key_format(const arguments *args, key_input *source);
 
-/* Whether "column" or "delimiter" is given, and not for the probe file alone. */
+/* Whether "column", "delimiter" or "quoting" is given, and not for the probe file alone. */
 bool applies_to_key_file(const arguments *args, const char *name);
 
 /* Loads the files, if any, into the session. Returns the exit status so far. */

@@ -1,157 +1,103 @@
-#include "filter_file.h"
 #include "key_options.h"
-#include "keys/lines.h"
 #include "keys/reading.h"
+#include "shell/filter_set.h"
+#include "shell/row_output.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* grep's exit statuses. */
 enum { SOME_SELECTED, NONE_SELECTED, TROUBLE };
 
 typedef struct {
-    const filter_file *file;
+    filter_set filters;
+    key_labels labels;
     bool invert, count_only;
-    bool form_unknown; /* neither the filter nor the user says whether keys are integers */
-    bool header_printed, output_closed;
     uint64_t selected;
-    uint8_t *bitmap;
-    GString *output;
+    key_bitmap chosen;
+    row_output out;
 } query;
 
-/* The integer 7 and the string "7" are different keys, so a mix-up would miss every one. */
-static bool choose_key_form(const arguments *args, query *q, key_input *source) {
-    bb_key_form form = bb_options_of(q->file->filter).key_form;
-    const char *asked = option(args, "key-type");
-    if (form == BB_KEY_FORM_UNSTATED) {
-        q->form_unknown = !asked;
-        return true;
+/* A row without a key is absent, so that query and query -v split the input between them. Only a
+ * header goes to both, and is not counted. */
+static bool choose_rows(query *q, const key_batch *batch) {
+    size_t count = batch->keys.count, words = (count + 63) / 64;
+    uint64_t *chosen = q->chosen.words;
+    memset(chosen, 0, words * sizeof *chosen);
+    if (!settle_key_form(&q->labels, batch) ||
+        !mark_present(&q->filters, batch->keys, &q->chosen)) {
+        return false;
     }
-    source->integers = form == BB_KEY_FORM_INTEGERS;
-    return !asked || strcmp(asked, key_form_name(form)) == 0 ||
-           fail("--key-type %s: %s holds %s", asked, q->file->name, key_form_name(form));
-}
-
-static bool check_are_strings(query *q, bb_keys keys) {
-    uint64_t value;
-    q->form_unknown = false;
-    if (!parse_integer_key(*(const bb_bytes *)keys.items, &value)) {
-        return fail("%s does not say whether its keys are strings or integers, and these could be "
-                    "either; give --key-type",
-                    q->file->name);
+    for (size_t w = 0; q->invert && w < words; w++) {
+        chosen[w] ^= ~UINT64_C(0) >> (64 - smaller(64, count - 64 * w));
     }
-    note("%s does not say what its keys are; reading strings, as with --key-type strings",
-         q->file->name);
+    if (batch->header < count) {
+        chosen[batch->header / 64] |= UINT64_C(1) << batch->header % 64;
+    }
+    for (size_t w = 0; w < words; w++) {
+        q->selected += (uint64_t)__builtin_popcountll(chosen[w]);
+    }
+    q->selected -= batch->header < count;
     return true;
-}
-
-/* Unbuffered, so that lines from a slow pipe come out as they go in. */
-static bool flush_output(query *q) {
-    for (size_t done = 0; done < q->output->len && !q->output_closed;) {
-        ssize_t count = write(STDOUT_FILENO, q->output->str + done, q->output->len - done);
-        q->output_closed = count < 0 && errno == EPIPE;
-        if (count < 0 && errno != EINTR && errno != EPIPE) {
-            return fail("cannot write to standard output: %s", strerror(errno));
-        }
-        done += count > 0 ? (size_t)count : 0;
-    }
-    g_string_truncate(q->output, 0);
-    return true;
-}
-
-/* Like grep, ends a last line that has no ending. */
-static void print_text(query *q, bb_bytes text) {
-    if (text.len > 0) {
-        g_string_append_len(q->output, text.data, (gssize)text.len);
-        if (without_ending(text).len == text.len) {
-            g_string_append_c(q->output, '\n');
-        }
-    }
 }
 
 /* Rows that adjoin in memory are copied together. */
-static void print_selected(query *q, const key_batch *batch) {
+static bool print_chosen(query *q, const key_batch *batch) {
     bb_bytes run = {"", 0};
     for (size_t first = 0; first < batch->keys.count; first += 64) {
-        uint64_t chosen;
-        memcpy(&chosen, q->bitmap + first / 8, sizeof chosen);
-        chosen = q->invert ? ~chosen : chosen;
-        chosen &= ~UINT64_C(0) >> (64 - smaller(64, batch->keys.count - first));
-        for (; chosen; chosen &= chosen - 1) {
+        for (uint64_t chosen = q->chosen.words[first / 64]; chosen; chosen &= chosen - 1) {
             bb_bytes row = batch->rows[first + (size_t)__builtin_ctzll(chosen)];
             if ((const char *)run.data + run.len == row.data) {
                 run.len += row.len;
-            } else {
-                print_text(q, run);
+            } else if (print_rows(&q->out, run, batch->ending)) {
                 run = row;
+            } else {
+                return false;
             }
         }
     }
-    print_text(q, run);
+    return print_rows(&q->out, run, batch->ending) && flush_rows(&q->out);
 }
 
-static bool take_batch(query *q, const key_batch *batch) {
-    if (q->form_unknown && batch->keys.count && !check_are_strings(q, batch->keys)) {
-        return false;
-    }
-    size_t present = bb_may_contain_batch(q->file->filter, batch->keys, q->bitmap);
-    q->selected += q->invert ? batch->keys.count - present : present;
-    if (q->count_only) {
-        return true;
-    }
-    if (!q->header_printed) {
-        print_text(q, batch->header);
-        q->header_printed = true;
-    }
-    print_selected(q, batch);
-    return flush_output(q);
-}
-
-static bool take_all(query *q, const key_input *source) {
+static bool take_all(query *q, key_input *source) {
+    apply_labels(&q->labels, source);
+    source->every_row = true;
     g_autoptr(key_reader) reader = key_reader_open(source);
-    reading progress = reading_start(source->path);
-    /* Lines on the terminal are progress enough, and would run into a status line. */
-    bool shows_progress = q->count_only || !isatty(STDOUT_FILENO);
+    reading progress = (q->count_only ? reading_start : reading_start_beside_output)(source->path);
     key_batch batch;
     do {
-        if (!reader || !key_reader_next(reader, &batch) || !take_batch(q, &batch)) {
+        if (!reader || !key_reader_next(reader, &batch) || !choose_rows(q, &batch) ||
+            !(q->count_only || print_chosen(q, &batch))) {
             return false;
         }
-        if (shows_progress) {
-            reading_advance(&progress, &batch);
-        }
-    } while (batch.keys.count > 0 && !q->output_closed);
-    if (q->count_only) {
-        g_string_printf(q->output, "%" PRIu64 "\n", q->selected);
+        reading_advance(&progress, &batch);
+    } while (batch.keys.count > 0);
+    if (!q->count_only) {
+        return true;
     }
-    return flush_output(q);
+    g_autofree char *count = g_strdup_printf("%" PRIu64, q->selected);
+    return print_rows(&q->out, (bb_bytes){count, strlen(count)}, '\n') && flush_rows(&q->out);
 }
 
 static int run(const arguments *args) {
+    g_autofree query *q = g_new0(query, 1);
+    q->invert = option(args, "invert") != NULL;
+    q->count_only = option(args, "count") != NULL;
+    q->out.limit = OUTPUT_BYTES;
     key_input source;
-    if (!read_key_format(args, &source)) {
+    if (!read_key_format(args, &source) || !labels_from_options(args, &source, &q->labels)) {
         return TROUBLE;
     }
     source.path = args->file_count > 1 ? args->files[1] : "-";
-    if (is_standard_stream(source.path) && is_standard_stream(args->files[0])) {
-        complain("the filter and the keys cannot both be standard input");
+    if (!q->count_only && !check_not_input("-", source.path)) { /* it would never end */
         return TROUBLE;
     }
-    if (!option(args, "count") && !check_not_input("-", source.path)) { /* it would never end */
-        return TROUBLE;
-    }
-    filter_file file;
-    g_autofree uint8_t *bitmap = g_malloc0(MOST_BATCH_LINES / 8 + sizeof(uint64_t));
-    g_autoptr(GString) output = g_string_new("");
-    query q = {&file, option(args, "invert") != NULL, option(args, "count") != NULL,
-               .bitmap = bitmap, .output = output};
-    bool ok = filter_file_open(args->files[0], &file) && choose_key_form(args, &q, &source) &&
-              take_all(&q, &source);
-    filter_file_close(&file);
-    return !ok ? TROUBLE : q.selected ? SOME_SELECTED : NONE_SELECTED;
+    filter_access access = option(args, "lazy") ? FILTER_LAZY : FILTER_COPIED;
+    bool ok = filter_set_open(args, args->files[0], source.path, access, &q->labels, &q->filters) &&
+              (take_all(q, &source) || q->out.closed);
+    filter_set_close(&q->filters);
+    return !ok ? TROUBLE : q->selected ? SOME_SELECTED : NONE_SELECTED;
 }
 
 const command query_command = {
@@ -162,11 +108,15 @@ const command query_command = {
     .fewest_files = 1,
     .most_files = 2,
     .missing = "the filter",
-    .options = (const option_spec[]){{"invert", NULL,
-                                      "print the lines whose keys are surely absent instead"},
-                                     {"count", NULL, "print only the number of lines"},
-                                     KEY_FORMAT_OPTIONS,
-                                     {0}},
+    .options =
+        (const option_spec[]){
+            {"invert", NULL, "print the other lines instead, whose keys are surely absent"},
+            {"count", NULL, "print only the number of lines"},
+            ALSO_OPTION,
+            {"lazy", NULL, "read only the pages that are probed, for few keys in a large filter"},
+            IGNORE_CASE_OPTION,
+            KEY_FORMAT_OPTIONS,
+            {0}},
     .letters = "vc",
     .run = run,
 };
