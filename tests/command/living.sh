@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A filter that lives on: add, dedup, --also and --ignore-case.
+example=$(cd "$(dirname "$0")/../../examples" && pwd)/dedup.c
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -59,6 +60,13 @@ same "$(blockbloom query -c second.bb passed.txt || true)" 0
 same "$(blockbloom query -c --also full.bb --also rows.bb second.bb keys.txt)" 100000
 refuses 2 "integers.bb holds integers, but" query --also integers.bb strings.bb keys.txt
 refuses 2 "standard input" query --also - strings.bb
+
+# So does the example in C stop, here with a smaller capacity.
+sed 's/CAPACITY = [0-9]*/CAPACITY = 1000/' "$example" >example.c
+read -ra flags <<<"$C_FLAGS"
+"$CC" "${flags[@]}" -I"$INCLUDE" example.c "$LIBRARY" -lm -o example
+same "$(./example <mixed.txt 2>full.err || echo "exit $?")" "$(head -n 1000 expected.txt && echo "exit 1")"
+has "is full" full.err
 
 # A slow pipe is answered at once, and what was answered is saved: in time, and on a signal.
 knows() {

@@ -102,7 +102,7 @@ static bool renew_allowance(sieve *s, uint64_t line_number) {
     double rate = bb_estimate(job->filter).fpr;
     if (rate > job->fpr) {
         return fail("%s is full at a rate of %s, so line %" PRIu64 " of %s and those after it were "
-                    "left unread; go on in a second file: dedup --count N --also %s NEW.bb",
+                    "not printed; go on in a second file: dedup --count N --also %s NEW.bb",
                     job->file->path, as_percent(job->fpr).text, line_number,
                     input_name(job->source.path), job->file->path);
     }
