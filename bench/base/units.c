@@ -21,8 +21,8 @@ static const suffix sizes[] = {
     {"kB", 1e3}, {"MB", 1e6},     {"GB", 1e9},     {"TB", 1e12},    {0}};
 static const suffix fractions[] = {{"", 1}, {"%", 0.01}, {0}};
 /* Both the micro sign and the Greek letter are typed. */
-static const suffix times[] = {{"ns", 1},        {"us", 1e3},      {"ms", 1e6}, {"s", 1e9},
-                               {"\u00b5s", 1e3}, {"\u03bcs", 1e3}, {0}};
+static const suffix times[] = {{"ns", 1},        {"us", 1e3},      {"ms", 1e6},   {"s", 1e9},
+                               {"\u00b5s", 1e3}, {"\u03bcs", 1e3}, {"min", 60e9}, {0}};
 
 static const struct {
     const suffix *suffixes;

@@ -80,7 +80,7 @@ bool word_option(const arguments *args, const char *name, uint64_t *value) {
         return true;
     }
     bool hex = g_ascii_strncasecmp(typed, "0x", 2) == 0;
-    if (hex || !typed[strspn(typed, "0123456789")]) {
+    if (hex || !typed[strspn(typed, "-0123456789")]) {
         guint64 word = 0;
         bool valid = g_ascii_string_to_unsigned(hex ? typed + 2 : typed, hex ? 16 : 10, 0,
                                                 G_MAXUINT64, &word, NULL);
