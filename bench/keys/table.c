@@ -239,6 +239,11 @@ static inline const char *read_cells(table *t, row_state *r, const char *row, co
         }
         size_t length = (size_t)(at - row) - r->cell_start;
         if (!t->has_first_row) {
+            /* Old Macs end rows in CR, and yet may break a quoted cell with LF. */
+            if (kind == CELL_PLAIN && memchr(row + r->cell_start, '\r', length)) {
+                return "seems to be several rows that end in carriage returns, but the file has "
+                       "line feeds too; give every line the same ending";
+            }
             char *spare = t->spare;
             match_name(t, r->cells,
                        cell_value((bb_bytes){row + r->cell_start, length}, kind, &spare));
