@@ -48,7 +48,7 @@ set_property(SOURCE plan/session.c PROPERTY COMPILE_DEFINITIONS
   "BLOCKBLOOM_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\""
   "BLOCKBLOOM_PEERS=\"${peers_found}\"" BLOCKBLOOM_OPTIMISED=$<NOT:$<CONFIG:Debug>>)
 
-foreach(program call_speed storage_speed)
-  add_executable(${program} ${program}.c)
-  target_link_libraries(${program} PRIVATE blockbloom_bench)
-endforeach()
+file(GLOB sources CONFIGURE_DEPENDS calls/*.c)
+add_executable(time_calls ${sources})
+target_compile_definitions(time_calls PRIVATE BLOCKBLOOM_OPTIMISED=$<NOT:$<CONFIG:Debug>>)
+target_link_libraries(time_calls PRIVATE blockbloom_bench)

@@ -15,7 +15,7 @@ stack() {
 }
 below="include common"
 stack bench/base bench/records bench/harness bench/keys bench/subjects bench/plan bench/measure
-may_use[bench]=$below
+may_use[bench/calls]="include bench/base bench/harness"
 stack tools/cli tools/ranking tools/report tools/pick tools/shell tools/commands tools
 may_use[tools/cli]="include bench/base"
 may_use[tools/ranking]="include $lowest tools/cli"
