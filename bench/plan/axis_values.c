@@ -126,6 +126,10 @@ static bool add_backends(const session *s, const char *word, axis_values *out) {
     for (; count + 1 < COUNT_OF(names) && bb_backend_name(count); count++) {
         names[count] = bb_backend_name(count);
     }
+    if (strcmp(word, "default") == 0) {
+        add(out, 0, "");
+        return true;
+    }
     if (strcmp(word, "narrower") == 0) {
         bool past_default = false;
         for (size_t i = 0; i + 1 < count; i++) { /* the last has no vectors */

@@ -61,38 +61,34 @@ static const sweep_block workloads[] = {
 /* A contest leaves out the forms that do not suit its rate, so one list serves every rate. */
 #define CONTEST(list) .rates = list, .is_contest = true
 #define TABLE_RATES "1%,1e-4,1e-6"
+#define EACH_BACKEND BACKENDS = "default,narrower"
+#define EVERY_CALL WRITES_TOO, ACCESS = "batch,single", BATCHES = "24,4096", EACH_BACKEND
+#define ONE_KEY WRITES_TOO, ACCESS = "single", EACH_BACKEND
 
-/* A block for the default backend, and one for those below it. */
-#define ON_EACH_BACKEND(how, ...)                           \
-    {.values = {__VA_ARGS__}, how}, {                       \
-        .values = {__VA_ARGS__, BACKENDS = "narrower"}, how \
-    }
-
-/* Beyond the caches each subject costs seconds and the whole size in memory, so only the forms that
- * touch the fewest lines compete there. */
-#define OURS_IN_DRAM "sectorized"
-#define OURS OURS_IN_DRAM ",window"
-#define INLINE_IN_DRAM "sectorized-inline"
-#define INLINE INLINE_IN_DRAM ",window-inline"
-#define BOOST_IN_DRAM "boost-fast64,boost-fast64-multi"
-#define BOOST                                                                                   \
-    BOOST_IN_DRAM ",boost-fast32,boost-fast32-multi,boost-fast32-stride1,boost-fast32-stride1-" \
-                  "multi,boost-fast64-stride1"
-#define EVERY_CALL WRITES_TOO, ACCESS = "batch,single", BATCHES = "24,4096"
-#define ONE_KEY WRITES_TOO, ACCESS = "single"
+#define BOOST_32 "boost-fast32,boost-fast32-stride1,boost-fast32-multi,boost-fast32-stride1-multi"
+#define BOOST_64 "boost-fast64,boost-fast64-stride1,boost-fast64-multi"
+#define BOOST BOOST_32 "," BOOST_64
 
 static const sweep_block peers[] = {
-    ON_EACH_BACKEND(CONTEST(TABLE_RATES), SIZES = CACHES, EVERY_CALL, LAYOUTS = OURS "," BOOST),
-    ON_EACH_BACKEND(CONTEST(TABLE_RATES), SIZES = CACHES, ONE_KEY, LAYOUTS = INLINE),
-    ON_EACH_BACKEND(CONTEST(TABLE_RATES), SIZES = "DRAM", EVERY_CALL,
-                    LAYOUTS = OURS_IN_DRAM "," BOOST_IN_DRAM),
-    ON_EACH_BACKEND(CONTEST(TABLE_RATES), SIZES = "DRAM", ONE_KEY, LAYOUTS = INLINE_IN_DRAM),
-    ON_EACH_BACKEND(CONTEST(EVERY_DECADE), SIZES = "L2", WRITES_TOO, LAYOUTS = "all," BOOST),
-    ON_EACH_BACKEND(CONTEST(EVERY_DECADE), SIZES = "L2", ONE_KEY, LAYOUTS = BOOST),
+    {.values = {SIZES = CACHES, EVERY_CALL, LAYOUTS = "sectorized,window," BOOST},
+     CONTEST(TABLE_RATES)},
+    {.values = {SIZES = CACHES, ONE_KEY, LAYOUTS = "sectorized-inline,window-inline"},
+     CONTEST(TABLE_RATES)},
+    /* Beyond the caches each subject costs seconds and the whole size in memory, so only the forms
+     * that touch the fewest lines compete. */
+    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "sectorized,floor,boost-fast32,boost-fast64"},
+     CONTEST("1%")},
+    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "boost-fast32-stride1,boost-fast32-multi"},
+     CONTEST("1e-4")},
+    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "boost-fast64-multi"}, CONTEST("1e-6")},
+    {.values = {SIZES = "DRAM", ONE_KEY, LAYOUTS = "sectorized-inline"}, CONTEST(TABLE_RATES)},
+    /* The whole curve. A caller with a batch may also give Boost its keys one by one. */
+    {.values = {SIZES = "L2", WRITES_TOO, EACH_BACKEND, LAYOUTS = "all," BOOST},
+     CONTEST(EVERY_DECADE)},
+    {.values = {SIZES = "L2", ONE_KEY, LAYOUTS = BOOST}, CONTEST(EVERY_DECADE)},
     {.values = {SIZES = "L2", WRITES_TOO,
                 LAYOUTS = "boost-block,boost-classic,libbloom,scalar-loop"},
      CONTEST(TABLE_RATES)},
-    {.values = {SIZES = TIERS, WRITES_TOO, LAYOUTS = "floor"}, CONTEST("1%")},
     {.values = {SIZES = "L2", KEYS = "strings,hashes", [AXIS_KEY_BYTES] = "16,64",
                 LAYOUTS = "sectorized,hash-only"}},
     END};
