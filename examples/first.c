@@ -2,8 +2,9 @@
 #include <stdio.h>
 
 int main(void) {
+    const bb_options options = {.capacity = 1000000, .fpr = 0.01};
     bb_filter *filter;
-    bb_status status = bb_create(&(bb_options){.capacity = 1000000, .fpr = 0.01}, &filter);
+    bb_status status = bb_create(&options, &filter);
     if (status != BB_OK) {
         fprintf(stderr, "%s\n", bb_status_message(status));
         return 1;

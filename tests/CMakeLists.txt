@@ -5,7 +5,6 @@ function(blockbloom_test_program name)
   target_link_libraries(${name} PRIVATE blockbloom blockbloom_dep_xxhash m)
 endfunction()
 
-# The tests down to the return need no library of the target's, so they also run under an emulator.
 set(agreement library/agreement.c library/column.c library/reference.c)
 blockbloom_test_program(test_backends library/test_backends.c ${agreement})
 foreach(backend IN LISTS backends)
@@ -23,15 +22,13 @@ foreach(backend IN LISTS backends)
   blockbloom_inline_test(inline_${backend} library/test_inline.c ${backend})
 endforeach()
 
-if(CMAKE_CROSSCOMPILING)
-  return()
+if(NOT CMAKE_CROSSCOMPILING) # a cross build then needs no C++ compiler
+  enable_language(CXX)
+  configure_file(library/test_inline.c test_inline.cpp COPYONLY)
+  foreach(backend IN LISTS backends)
+    blockbloom_inline_test(cplusplus_${backend} ${CMAKE_CURRENT_BINARY_DIR}/test_inline.cpp ${backend})
+  endforeach()
 endif()
-
-enable_language(CXX)
-configure_file(library/test_inline.c test_inline.cpp COPYONLY)
-foreach(backend IN LISTS backends)
-  blockbloom_inline_test(cplusplus_${backend} ${CMAKE_CURRENT_BINARY_DIR}/test_inline.cpp ${backend})
-endforeach()
 
 blockbloom_require(cmocka HEADER cmocka.h LIBRARY cmocka DEBIAN libcmocka-dev BREW cmocka)
 find_file(WORD_LIST NAMES american-english-insane words PATHS /usr/share/dict)
@@ -87,6 +84,7 @@ if(BLOCKBLOOM_BUILD_TOOLS)
   foreach(name IN LISTS names)
     add_test(NAME command_${name} COMMAND ${CMAKE_COMMAND} -E env
       "PATH=${PROJECT_BINARY_DIR}:$ENV{PATH}" GOLDEN=${golden} CC=${CMAKE_C_COMPILER}
+      CXX=${CMAKE_CXX_COMPILER} CXX_FLAGS=${CMAKE_CXX_FLAGS}
       C_FLAGS=${CMAKE_C_FLAGS} INCLUDE=${PROJECT_SOURCE_DIR}/include LIBRARY=$<TARGET_FILE:blockbloom>
       bash ${CMAKE_CURRENT_SOURCE_DIR}/command/${name}.sh)
   endforeach()
@@ -96,6 +94,17 @@ endif()
 foreach(example dedup first join lsm)
   blockbloom_test_program(example_${example} ${PROJECT_SOURCE_DIR}/examples/${example}.c)
 endforeach()
+blockbloom_test_program(example_prune ${PROJECT_SOURCE_DIR}/examples/parquet/prune.c) # see tests/python
+
+find_library(LEVELDB_LIBRARY leveldb)
+if(LEVELDB_LIBRARY AND NOT CMAKE_CROSSCOMPILING)
+  blockbloom_test_program(example_leveldb ${PROJECT_SOURCE_DIR}/examples/leveldb.c)
+  target_link_libraries(example_leveldb PRIVATE ${LEVELDB_LIBRARY})
+  add_test(NAME leveldb COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/examples/leveldb.sh $<TARGET_FILE:example_leveldb>)
+else()
+  add_test(NAME leveldb COMMAND false)
+  set_tests_properties(leveldb PROPERTIES DISABLED ON)
+endif()
 
 # Prints the constants of the window layout's model.
 blockbloom_test_program(window_table library/window_table.c)

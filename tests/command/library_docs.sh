@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles and runs the C in the library's pages, and the LSM example.
+# Compiles and runs the C in the library's pages and the examples: today's, and those of release 0.2.
 root=$(cd "$(dirname "$0")/../.." && pwd)
 # shellcheck source=tests/command/common.sh
 . "$root/tests/command/common.sh"
@@ -10,14 +10,15 @@ build() {
     "$CC" "${flags[@]}" -UNDEBUG -Wall -Wextra -Werror -I"$INCLUDE" "$1" "$LIBRARY" -lm -o "$2"
 }
 
-for page in library lookups storage parquet; do
-    printf '#include <%s.h>\n' assert blockbloom_inline math stdio stdlib string unistd >"$page.c"
-    cat >>"$page.c" <<'END'
+# run_page FILE.md: runs each block of C, with an empty `filter` at hand.
+run_page() {
+    printf '#include <%s.h>\n' assert blockbloom_inline math stdio stdlib string unistd >page.c
+    cat >>page.c <<'END'
 #define check(status) assert((status) == BB_OK)
 int main(void) {
     bb_filter *filter;
 END
-    awk -v page="$page.md" '
+    awk -v page="${1#"$root"/}" '
         $0 == "```c" {
             inside = 1
             print "check(bb_create(&(bb_options){.capacity = 1000, .fpr = 1e-3}, &filter)); {"
@@ -26,15 +27,42 @@ END
         }
         inside && $0 == "```" { inside = 0; print "} bb_destroy(filter); puts(\"ran\");" }
         inside
-        END { print "}" }' "$root/docs/$page.md" >>"$page.c"
-    build "$page.c" "$page"
-    "./$page" >ran.txt
-    same "$(grep -c ran ran.txt)" "$(grep -c '^```c' "$root/docs/$page.md")"
-done
+        END { print "}" }' "$1" >>page.c
+    build page.c page
+    ./page >ran.txt
+    same "$(grep -c ran ran.txt)" "$(grep -c '^```c' "$1")"
+}
 
-build "$root/examples/lsm.c" lsm
-./lsm >lsm.txt
-has "127500 of 127500 keys found" lsm.txt
-# Unfolded, the filters would take 72 bits a key.
-awk '/bits a key/ && $1 < 16 || /searched/ && $1 + 0 > 0.1 && $1 + 0 < 1 { good++ }
-    END { exit good != 2 }' lsm.txt || die "$(cat lsm.txt)"
+first_output=$'apple 1, pear 0\n2 of 4 may be present'
+
+# run_examples FOLDER
+run_examples() {
+    for example in first join dedup lsm; do
+        build "$1/$example.c" "$example"
+    done
+    same "$(./first)" "$first_output"
+    same "$(./join)" "40 of 2048 selected orders may match, from row 2"
+    same "$(printf 'a\nb\na\nc\nb' | ./dedup)" $'a\nb\nc'
+    ./lsm >lsm.txt
+    has "127500 of 127500 keys found" lsm.txt
+    # Sized for the largest table, the filters would take 72 bits a key.
+    awk '/bits a key/ && $1 < 16 || /searched/ && $1 + 0 > 0.1 && $1 + 0 < 1 { good++ }
+        END { exit good != 2 }' lsm.txt || die "$(cat lsm.txt)"
+}
+
+released=$root/tests/examples/release-0.2
+for page in library lookups storage parquet; do
+    run_page "$root/docs/$page.md"
+    run_page "$released/$page.md"
+done
+run_examples "$root/examples"
+run_examples "$released"
+"$CC" -Wall -Wextra -Werror -shared -fPIC -I"$INCLUDE" "$released/plugin.c" -o plugin.so
+tiny --plugin plugin.so --layouts example
+same "$(values layout)" example
+
+# The README's example is C++ too.
+read -ra flags <<<"$CXX_FLAGS"
+"$CXX" "${flags[@]}" -std=c++20 -Wall -Wpedantic -Werror -I"$INCLUDE" -x c++ "$root/examples/first.c" \
+    -x none "$LIBRARY" -o first
+same "$(./first)" "$first_output"

@@ -7,19 +7,20 @@ export CMAKE_BUILD_PARALLEL_LEVEL
 CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
 
 git clone -q "$root" source
-cmake -S source -B build -DBLOCKBLOOM_PEERS=OFF >/dev/null
-cmake --build build >/dev/null
-cmake --install build --prefix "$PWD/prefix" >/dev/null
-cpack --config build/CPackConfig.cmake >/dev/null
+build=source/build
+cmake -S source -B $build -DBLOCKBLOOM_PEERS=OFF -DBLOCKBLOOM_STRICT=ON >/dev/null
+cmake --build $build >/dev/null
+cmake --install $build --prefix "$PWD/prefix" >/dev/null
+cpack --config $build/CPackConfig.cmake >/dev/null
 
 for dependency in XXHASH:libxxhash-dev HWLOC:libhwloc-dev; do
-    if cmake build "-D${dependency%:*}_INCLUDE_DIR=" >missing.txt 2>&1; then
+    if cmake $build "-D${dependency%:*}_INCLUDE_DIR=" >missing.txt 2>&1; then
         die "the build went on without ${dependency%:*}"
     fi
     has "${dependency#*:}" missing.txt
-    cmake build "-U${dependency%:*}_INCLUDE_DIR" >/dev/null
+    cmake $build "-U${dependency%:*}_INCLUDE_DIR" >/dev/null
 done
-rm -rf build source _CPack_Packages
+rm -rf source _CPack_Packages
 
 dpkg-deb --field blockbloom_*.deb Depends >depends.txt
 for package in libbenchmark libhwloc libjansson libglib libcsv gnuplot; do
@@ -42,7 +43,7 @@ has "-v, --invert" manual.txt
 same "$(cat warnings.txt)" ""
 
 expected=$'apple 1, pear 0\n2 of 4 may be present'
-cp -r "$root/tests/install/consumer" "$root"/examples/*.c .
+cp -r "$root/tests/install/consumer" "$root"/examples/{*.c,make,parquet} .
 cp first.c consumer
 
 cmake -S consumer -B found -DCMAKE_PREFIX_PATH="$PWD/prefix" >/dev/null
@@ -57,11 +58,17 @@ lacks CMAKE_CXX_COMPILER: fetched/CMakeCache.txt
 lacks HWLOC fetched/CMakeCache.txt
 lacks benchmark_DIR fetched/CMakeCache.txt
 
-libraries=$(dirname "$(find prefix -name libblockbloom.so.1)")
+libraries=$(dirname "$(find prefix -name libblockbloom.so)")
 read -ra flags <<<"$(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs blockbloom)"
-for example in first join dedup; do
+make -s -C make PKG_CONFIG_PATH="../$libraries/pkgconfig"
+same "$(cd make && ./first)" "$expected"
+same "$(make/first-static)" "$expected"
+readelf --dynamic make/first-static >needed.txt
+lacks libblockbloom needed.txt
+for example in first join dedup parquet/prune; do
     cc "$example.c" "${flags[@]}" -o "$example"
 done
+cc leveldb.c "${flags[@]}" -lleveldb -o leveldb
 cc -shared -fPIC -Iprefix/include plugin.c -o plugin.so
 tiny --plugin plugin.so --layouts example
 same "$(values layout)" example
