@@ -131,7 +131,7 @@ def test_only_empty_strings(kind):
 def test_other_types_are_refused(column):
     bloom = new_filter("sectorized")
     for call in (bloom.insert, bloom.may_contain):
-        with pytest.raises(ValueError, match="type"):
+        with pytest.raises(ValueError, match="keys must be"):
             call(column)
     assert not any(bits_of(bloom))
 

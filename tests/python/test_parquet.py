@@ -41,6 +41,8 @@ def first_filter(path):
 
 def cases_for(write):
     kinds = [kind for kind in ACCEPTED if kind != pa.timestamp("s")]
+    if write is write_with_duckdb:  # it rounds a zoned timestamp to microseconds
+        kinds.remove(pa.timestamp("ns", "Europe/Paris"))
     return [pytest.param(write, kind, id=f"{write.__name__}-{kind}") for kind in kinds]
 
 
@@ -60,7 +62,7 @@ def test_a_column_gives_the_bits_that_a_writer_stores(write, kind, tmp_path):
 def test_seconds_are_refused_since_parquet_has_no_such_unit():
     bloom = new_filter("parquet")
     for call in (bloom.insert, bloom.may_contain):
-        with pytest.raises(ValueError, match="type"):
+        with pytest.raises(ValueError, match="keys must be"):
             call(pa.array([1], pa.timestamp("s")))
 
 
@@ -152,7 +154,9 @@ def test_a_missing_or_unknown_filter_rules_nothing_out(tmp_path):
 
 def test_pruning_names_what_is_wrong(tmp_path):
     path = tmp_path / "file.parquet"
-    write_with_pyarrow(pa.table({"n": pa.array([1], pa.int32()), "id": pa.array([b"a"], FIXED[0])}), path)
+    write_with_pyarrow(
+        pa.table({"n": pa.array([1], pa.int32()), "id": pa.array([b"a"], FIXED[0])}), path
+    )
     (tmp_path / "cut").write_bytes(path.read_bytes()[:-1])
     (tmp_path / "secret").write_bytes(path.read_bytes()[:-4] + b"PARE")
     for arguments, cause in [
