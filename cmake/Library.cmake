@@ -42,9 +42,11 @@ foreach(backend IN LISTS backends)
   endforeach()
   target_compile_definitions(blockbloom_${backend}_batch PRIVATE BB_BATCH=${hash_lanes_${backend}})
   # The kernels choose what is vector code; a compiler's guesses only add shuffles to them.
+  # They also choose what to unroll.
   foreach(part key batch)
     target_compile_options(blockbloom_${backend}_${part} PRIVATE
-      -fno-tree-vectorize -fno-tree-slp-vectorize -falign-functions=64)
+      -fno-tree-vectorize -fno-tree-slp-vectorize -falign-functions=64
+      $<$<C_COMPILER_ID:GNU>:-fno-peel-loops>)
   endforeach()
 endforeach()
 
@@ -52,9 +54,9 @@ target_compile_definitions(blockbloom_portable_key PRIVATE BB_EXPORTS_SPEC)
 
 add_library(blockbloom STATIC ${library_objects})
 add_library(blockbloom_shared SHARED ${library_objects})
-# SOVERSION goes up whenever a public struct changes its size.
+# New options take the room that the public structs reserve, so SOVERSION stays.
 set_target_properties(blockbloom_shared PROPERTIES OUTPUT_NAME blockbloom EXPORT_NAME shared
-  VERSION 1.0.0 SOVERSION 1)
+  VERSION 2.0.0 SOVERSION 2)
 foreach(library blockbloom blockbloom_shared)
   target_include_directories(${library} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

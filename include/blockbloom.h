@@ -5,7 +5,11 @@
  * length zero may always be NULL.
  *
  * Threads: functions that take a `const bb_filter *` may run together. A function that writes
- * needs the filter to itself, except as bb_options.concurrent and bb_insert_shard describe. */
+ * needs the filter to itself, except as bb_options.concurrent and bb_insert_shard describe.
+ *
+ * The binary interface is stable. Structs keep their size, and new fields take their `reserved`
+ * room, which must be zero. No exported function passes a struct by value: where a function here
+ * is static inline, other languages call the one whose name ends in _ptr. */
 #ifndef BLOCKBLOOM_H
 #define BLOCKBLOOM_H
 
@@ -49,7 +53,9 @@ typedef enum bb_status {
     BB_ERROR_VERSION,
     BB_ERROR_HASH,
     BB_ERROR_UNSUPPORTED,
-    BB_ERROR_ALIGNMENT
+    BB_ERROR_ALIGNMENT,
+    BB_ERROR_KEY_TYPE,
+    BB_ERROR_NO_DIVISOR
 } bb_status;
 
 /* A static sentence that names the cause. Never NULL. */
@@ -120,6 +126,7 @@ typedef struct bb_options {
     /* The rate that the filter was made for, or 0. bb_create takes fpr by default, unless that
      * label alone would keep release 0.1 from reading the file. */
     float stated_fpr;
+    uint64_t reserved[6];
 } bb_options;
 
 typedef struct bb_plan {
@@ -127,6 +134,9 @@ typedef struct bb_plan {
     unsigned k;
     uint64_t size_bytes;
     double fpr; /* expected at capacity; 0 when the options give no capacity */
+    bb_hash_id hash;
+    bb_options options; /* for exactly this filter: give them to bb_create or bb_wrap */
+    uint64_t reserved[4];
 } bb_plan;
 
 /* What bb_create would build, without allocating. */
@@ -166,11 +176,11 @@ BB_API bb_status bb_set_concurrent(bb_filter *filter, bool concurrent);
 
 /* Private contents. */
 typedef struct bb_handle {
-    uint64_t words[32];
+    uint64_t words[64];
 } bb_handle;
 
-/* Takes options as bb_create_from_bits does. To build a new filter, wrap zeroed memory of the size
- * that bb_plan_filter gives. A concurrent filter needs its bits at a multiple of 8 bytes, and may
+/* Takes options as bb_create_from_bits does. To build a new filter, wrap zeroed memory with a
+ * plan's options and size. A concurrent filter needs its bits at a multiple of 8 bytes, and may
  * then be shared between processes too, each with a wrap of its own. */
 BB_API bb_status bb_wrap(const bb_options *options, void *bits, size_t size, bb_handle *handle,
                          bb_filter **out);
@@ -223,6 +233,10 @@ BB_API void bb_prefetch_hash(const bb_filter *filter, uint64_t hash);
 BB_API size_t bb_may_contain_each(const bb_filter *const *filters, size_t count, uint64_t hash,
                                   uint8_t *bitmap);
 
+/* The same for an integer, which every filter can be asked, whatever its seed or layout. */
+BB_API size_t bb_may_contain_each_u64(const bb_filter *const *filters, size_t count, uint64_t key,
+                                      uint8_t *bitmap);
+
 /* ---- Batches ----
  * A batch gives the bits and answers of one call a key, in order, never allocates, and takes
  * at most 16 KiB of stack.
@@ -235,109 +249,80 @@ BB_API bb_status bb_insert_u64_batch(bb_filter *filter, const uint64_t *keys, si
 BB_API size_t bb_may_contain_u64_batch(const bb_filter *filter, const uint64_t *keys, size_t count,
                                        uint8_t *bitmap);
 
-typedef struct bb_bytes {
-    const void *data;
-    size_t len;
-} bb_bytes;
+#include "blockbloom/keys.h"
 
-typedef enum bb_key_type {
-    BB_KEYS_U64,
-    BB_KEYS_HASHES,
-    BB_KEYS_BYTES,
-    BB_KEYS_ARROW,
-    BB_KEYS_ARROW_LARGE,
-    BB_KEYS_U32,
-    BB_KEYS_FIXED
-} bb_key_type;
-
-/* A borrowed column of keys of any type. Make one with the functions below. */
-typedef struct bb_keys {
-    bb_key_type type;
-    size_t count;
-    const void *items; /* the values, the bb_bytes, or Arrow's count + 1 ascending offsets */
-    const void *arrow_data;
-    size_t width;
-    const uint32_t *selection;
-    const uint8_t *validity;
-    size_t validity_offset;
-} bb_keys;
-
-static inline bb_keys bb_keys_of(bb_key_type type, const void *items, const void *arrow_data,
-                                 size_t width, size_t count) {
-    bb_keys batch = {type, count, items, arrow_data, width, NULL, NULL, 0};
-    return batch;
-}
-
-static inline bb_keys bb_keys_u64(const uint64_t *keys, size_t count) {
-    return bb_keys_of(BB_KEYS_U64, keys, NULL, 0, count);
-}
-
-/* The same keys as the 64-bit integers of equal unsigned value. In parquet they are INT32 or FLOAT
- * values instead, the same keys as their four bytes. */
-static inline bb_keys bb_keys_u32(const uint32_t *keys, size_t count) {
-    return bb_keys_of(BB_KEYS_U32, keys, NULL, 0, count);
-}
-
-static inline bb_keys bb_keys_hashes(const uint64_t *hashes, size_t count) {
-    return bb_keys_of(BB_KEYS_HASHES, hashes, NULL, 0, count);
-}
-
-/* This form and the next three are all byte strings: equal bytes are the same key. */
-static inline bb_keys bb_keys_bytes(const bb_bytes *strings, size_t count) {
-    return bb_keys_of(BB_KEYS_BYTES, strings, NULL, 0, count);
-}
-
-/* Values of `width` bytes each, end to end, such as UUIDs or decimals. */
-static inline bb_keys bb_keys_fixed(const void *values, size_t width, size_t count) {
-    return bb_keys_of(BB_KEYS_FIXED, values, NULL, width, count);
-}
-
-static inline bb_keys bb_keys_arrow(const int32_t *offsets, const void *data, size_t count) {
-    return bb_keys_of(BB_KEYS_ARROW, offsets, data, 0, count);
-}
-
-static inline bb_keys bb_keys_arrow_large(const int64_t *offsets, const void *data, size_t count) {
-    return bb_keys_of(BB_KEYS_ARROW_LARGE, offsets, data, 0, count);
-}
-
-/* Row r of the column is null where bit `offset + r` of this Arrow bitmap is clear. A null is
- * never inserted, never matches and is never new. With NULL, no row is null. */
-static inline bb_keys bb_keys_with_validity(bb_keys keys, const uint8_t *validity, size_t offset) {
-    keys.validity = validity;
-    keys.validity_offset = offset;
-    return keys;
-}
-
-/* Only these `count` rows of the column, in any order: key i is row rows[i]. Bitmaps of answers
- * then have a bit for each selected row. With NULL, the first `count` rows. */
-static inline bb_keys bb_keys_with_selection(bb_keys keys, const uint32_t *rows, size_t count) {
-    keys.selection = rows;
-    keys.count = count;
-    return keys;
-}
-
-BB_API bb_status bb_insert_batch(bb_filter *filter, bb_keys keys);
+BB_API bb_status bb_insert_batch_ptr(bb_filter *filter, const bb_keys *keys);
 
 /* Marks the new keys in `bitmap` and counts them in *new_count, which may be NULL. */
-BB_API bb_status bb_insert_new_batch(bb_filter *filter, bb_keys keys, uint8_t *bitmap,
-                                     size_t *new_count);
+BB_API bb_status bb_insert_new_batch_ptr(bb_filter *filter, const bb_keys *keys, uint8_t *bitmap,
+                                         size_t *new_count);
 
-/* Returns the number of keys that may be present. */
-BB_API size_t bb_may_contain_batch(const bb_filter *filter, bb_keys keys, uint8_t *bitmap);
+/* Counts the keys that may be present. Keys that an insert would refuse, as for an unknown type,
+ * get its status here and in the next two, and all count as present. */
+BB_API bb_status bb_may_contain_batch_ptr(const bb_filter *filter, const bb_keys *keys,
+                                          uint8_t *bitmap, size_t *present);
 
-/* Writes the rows that may be present, in the order of the keys, and returns their number.
- * `positions` needs room for keys.count; entries past the returned number are unspecified. */
-BB_API size_t bb_select_batch(const bb_filter *filter, bb_keys keys, uint64_t *positions);
+/* Writes the rows that may be present, in the order of the keys, and counts them. `positions`
+ * needs room for keys->count; entries past the selected ones are unspecified. */
+BB_API bb_status bb_select_batch_ptr(const bb_filter *filter, const bb_keys *keys,
+                                     uint64_t *positions, size_t *selected);
 
 /* The same with 32-bit rows, which can be the next step's selection. `rows` may be the keys' own
  * selection. More than 2^32 keys are BB_ERROR_ARGUMENT. */
-BB_API bb_status bb_select_batch_u32(const bb_filter *filter, bb_keys keys, uint32_t *rows,
-                                     size_t *selected);
+BB_API bb_status bb_select_batch_u32_ptr(const bb_filter *filter, const bb_keys *keys,
+                                         uint32_t *rows, size_t *selected);
 
 /* Sets only those bits of the keys that fall in part `shard` of `shards` equal parts of the
  * filter. Threads that each take one shard may run together without atomics. The keys are
  * inserted once every shard has been given all of them. */
-BB_API bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigned shard, unsigned shards);
+BB_API bb_status bb_insert_shard_ptr(bb_filter *filter, const bb_keys *keys, unsigned shard,
+                                     unsigned shards);
+
+/* The same six, with the keys by value. For plain integers, the compiler then builds no bb_keys. */
+
+static inline bool bb_keys_are_plain(const bb_keys *keys) {
+    return keys->type == BB_KEYS_U64 && keys->items && !keys->selection && !keys->validity &&
+           !keys->dictionary;
+}
+
+static inline bb_status bb_insert_batch(bb_filter *filter, bb_keys keys) {
+    if (bb_keys_are_plain(&keys)) {
+        return bb_insert_u64_batch(filter, (const uint64_t *)keys.items, keys.count);
+    }
+    const bb_keys column = keys;
+    return bb_insert_batch_ptr(filter, &column);
+}
+
+static inline bb_status bb_insert_new_batch(bb_filter *filter, bb_keys keys, uint8_t *bitmap,
+                                            size_t *new_count) {
+    return bb_insert_new_batch_ptr(filter, &keys, bitmap, new_count);
+}
+
+static inline size_t bb_may_contain_batch(const bb_filter *filter, bb_keys keys, uint8_t *bitmap) {
+    if (bb_keys_are_plain(&keys)) {
+        return bb_may_contain_u64_batch(filter, (const uint64_t *)keys.items, keys.count, bitmap);
+    }
+    const bb_keys column = keys;
+    size_t present = 0;
+    bb_may_contain_batch_ptr(filter, &column, bitmap, &present);
+    return present;
+}
+
+static inline size_t bb_select_batch(const bb_filter *filter, bb_keys keys, uint64_t *positions) {
+    size_t selected = 0;
+    bb_select_batch_ptr(filter, &keys, positions, &selected);
+    return selected;
+}
+
+static inline bb_status bb_select_batch_u32(const bb_filter *filter, bb_keys keys, uint32_t *rows,
+                                            size_t *selected) {
+    return bb_select_batch_u32_ptr(filter, &keys, rows, selected);
+}
+
+static inline bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigned shard,
+                                        unsigned shards) {
+    return bb_insert_shard_ptr(filter, &keys, shard, shards);
+}
 
 /* ---- Whole filters ---- */
 
@@ -356,9 +341,10 @@ BB_API bb_status bb_intersect(bb_filter *destination, const bb_filter *source);
  * bb_estimate would give it, and frees the rest. It can reach any divisor of its number of blocks
  * (see bb_options.foldable), and then has the very bits of a filter built at that size. If no
  * smaller size will do it stays as it is, at whatever rate it has. That is BB_ERROR_UNREACHABLE if
- * it holds more than about n + 3 sqrt(n) keys, where n would meet `fpr`. A wrapped filter folds
- * into the start of its memory. If a filter that folds states a rate, it then states `fpr`. Needs
- * the filter to itself. */
+ * it holds more than about n + 3 sqrt(n) keys, where n would meet `fpr`. If for want of a divisor
+ * it stays over twice as large as its keys need, and over 1 KiB, it still folds as far as it can,
+ * but the status is BB_ERROR_NO_DIVISOR. A wrapped filter folds into the start of its memory. If a
+ * filter that folds states a rate, it then states `fpr`. Needs the filter to itself. */
 BB_API bb_status bb_shrink(bb_filter *filter, double fpr);
 
 /* Needs the filter to itself, even a concurrent one. */
@@ -369,16 +355,29 @@ BB_API const void *bb_data(const bb_filter *filter);
 BB_API size_t bb_size_bytes(const bb_filter *filter);
 
 /* Options that create an empty filter which merges with this one. `backend` is the one in use. */
-BB_API bb_options bb_options_of(const bb_filter *filter);
+BB_API void bb_options_of_ptr(const bb_filter *filter, bb_options *options);
+
+static inline bb_options bb_options_of(const bb_filter *filter) {
+    bb_options options;
+    bb_options_of_ptr(filter, &options);
+    return options;
+}
 
 typedef struct bb_stats {
     double fill; /* the fraction of bits that are set */
     double keys; /* the estimated number of distinct keys; infinite when every bit is set */
     double fpr;  /* the chance that an absent key passes these very bits */
+    uint64_t reserved[5];
 } bb_stats;
 
 /* Reads the whole bit array. */
-BB_API bb_stats bb_estimate(const bb_filter *filter);
+BB_API void bb_estimate_ptr(const bb_filter *filter, bb_stats *stats);
+
+static inline bb_stats bb_estimate(const bb_filter *filter) {
+    bb_stats stats;
+    bb_estimate_ptr(filter, &stats);
+    return stats;
+}
 
 /* ---- Storage ----
  * Files and buffers hold the same checksummed format, which every backend and every later
@@ -411,8 +410,6 @@ BB_API bb_status bb_deserialize(const void *buffer, size_t size, bb_filter **out
 /* Verifies the checksum, then looks keys up in place. The buffer must stay unchanged until
  * bb_destroy. Any alignment works; 64 bytes, as a mapped file has, is the fastest. */
 BB_API bb_status bb_view(const void *buffer, size_t size, const bb_filter **out);
-
-#include "blockbloom/by_address.h"
 
 #ifdef __cplusplus
 }

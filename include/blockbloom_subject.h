@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /* Changes with any struct below. A plug-in of another version is refused. */
-#define BB_SUBJECT_VERSION 1
+#define BB_SUBJECT_VERSION 2
 
 /* Zeroed memory, aligned to 64 bytes, on the pages that every other subject gets. It is counted
  * for you, and what you do not release is freed after `destroy`. NULL when there is none left. */

@@ -27,6 +27,7 @@
 #endif
 #define BB_FLATTEN __attribute__((flatten))
 #endif
+#define BB_NO_UNROLL _Pragma("GCC unroll 1")
 #define BB_JOIN_TOKENS(a, b) a##_##b
 #define BB_JOIN(a, b) BB_JOIN_TOKENS(a, b)
 #define BB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -39,6 +40,14 @@ BB_INLINE size_t bb_bitmap_bytes(size_t bits) {
 
 BB_INLINE uint64_t bb_min(uint64_t a, uint64_t b) {
     return a < b ? a : b;
+}
+
+BB_INLINE bool bb_all_zero(const uint64_t *words, size_t count) {
+    uint64_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        any |= words[i];
+    }
+    return !any;
 }
 
 /* Views may sit at any address. */

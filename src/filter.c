@@ -1,6 +1,5 @@
 /* A filter's lifetime and properties. */
 #include "filter.h"
-#include "storage/format.h"
 #include "storage/pages.h"
 
 #include <stdlib.h>
@@ -58,11 +57,6 @@ bb_status bb_assemble(const bb_options *options, bb_filter **out) {
     return filter.bits ? bb_move_to_heap(&filter, out) : BB_ERROR_MEMORY;
 }
 
-float bb_rate_to_state(const bb_options *options) {
-    bool as_given = options->stated_fpr > 0 || bb_format_version(options) == 1;
-    return as_given ? options->stated_fpr : (float)options->fpr;
-}
-
 bb_status bb_create(const bb_options *options, bb_filter **out) {
     if (!bb_clear_out(out)) {
         return BB_ERROR_ARGUMENT;
@@ -72,12 +66,7 @@ bb_status bb_create(const bb_options *options, bb_filter **out) {
     if (status != BB_OK) {
         return status;
     }
-    bb_options exact = *options;
-    exact.layout = plan.layout;
-    exact.k = plan.k;
-    exact.size_bytes = plan.size_bytes;
-    exact.stated_fpr = bb_rate_to_state(&exact);
-    return bb_assemble(&exact, out);
+    return bb_assemble(&plan.options, out);
 }
 
 void bb_destroy(const bb_filter *filter) {
@@ -113,16 +102,16 @@ size_t bb_size_bytes(const bb_filter *filter) {
     return filter->size;
 }
 
-bb_options bb_options_of(const bb_filter *filter) {
-    return (bb_options){.size_bytes = filter->size,
-                        .layout = filter->layout,
-                        .k = filter->k,
-                        .seed = filter->seed,
-                        .hash = filter->hash->id,
-                        .key_form = filter->key_form,
-                        .lowercased = filter->lowercased,
-                        .stated_fpr = filter->stated_fpr,
-                        .concurrent = filter->concurrent,
-                        .small_pages = filter->small_pages,
-                        .backend = filter->backend->name};
+void bb_options_of_ptr(const bb_filter *filter, bb_options *options) {
+    *options = (bb_options){.size_bytes = filter->size,
+                            .layout = filter->layout,
+                            .k = filter->k,
+                            .seed = filter->seed,
+                            .hash = filter->hash->id,
+                            .key_form = filter->key_form,
+                            .lowercased = filter->lowercased,
+                            .stated_fpr = filter->stated_fpr,
+                            .concurrent = filter->concurrent,
+                            .small_pages = filter->small_pages,
+                            .backend = filter->backend->name};
 }

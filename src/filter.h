@@ -12,12 +12,15 @@ struct bb_filter {
     uint64_t salt, seed;
     const bb_hash_spec *hash;
     unsigned k;
-    bool direct; /* integers go to the batch kernels as they are */
-    bool concurrent, small_pages;
-    bool read_only;
+    uint8_t rounds; /* the blocks that a key takes */
+    bool far;       /* batches prefetch */
+    bool concurrent, read_only;
     bb_key_functions of_hash, of_integer; /* by value: a call is then a single jump */
 
-    const bb_key_kernels *one_key;
+    uint8_t most_few[BB_OPS]; /* a longer batch goes through the pipeline */
+    bool one_pass;            /* and needs no room for the keys of a next round */
+    bool small_pages;
+    const bb_pass *passes;
     const bb_batch_kernels *batch;
     uint64_t size;
     bb_layout layout;
@@ -29,7 +32,7 @@ struct bb_filter {
     bool owns_bits, on_heap; /* what bb_destroy frees */
 };
 
-/* Sets span, salt, direct and the kernels from the other fields. */
+/* Sets span, salt, the kernels and how batches use them, from the other fields. */
 void bb_choose_kernels(bb_filter *filter);
 
 /* Sets up a filter, as yet without bits, from options that pass bb_check_options. Fails only for a
@@ -42,9 +45,6 @@ bb_status bb_move_to_heap(const bb_filter *filter, bb_filter **out);
 
 /* Both of those, with an empty bit array between them. */
 bb_status bb_assemble(const bb_options *options, bb_filter **out);
-
-/* The stated_fpr of a new filter with these options, whose layout must be settled. */
-float bb_rate_to_state(const bb_options *options);
 
 /* How a function that makes a filter begins. False if it has nowhere to put one. */
 static inline bool bb_clear_out(bb_filter **out) {

@@ -1,11 +1,5 @@
 #include "hash.h"
 
-static void stir_keys(const uint64_t *keys, size_t count, uint64_t salt, uint64_t *mixed) {
-    for (size_t i = 0; i < count; i++) {
-        mixed[i] = bb_stirred(keys[i], salt);
-    }
-}
-
 /* In the order of their ids. */
 static const bb_hash_spec hashes[] = {
     {.id = BB_HASH_STIRRED,
@@ -16,8 +10,7 @@ static const bb_hash_spec hashes[] = {
      .address_bits = 52,
      .inner_bits = 64,
      .most_blocks = UINT64_MAX,
-     .most_new_bytes = BB_MAX_SIZE_BYTES,
-     .mix = stir_keys},
+     .most_new_bytes = BB_MAX_SIZE_BYTES},
     {.id = BB_HASH_PARQUET,
      .name = "parquet",
      .serves = BB_HASH_PARQUET,

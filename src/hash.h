@@ -22,15 +22,9 @@ typedef struct bb_hash_spec {
     bool mix_collides;     /* two integers can have one mixed key */
     uint64_t most_blocks;
     uint64_t most_new_bytes; /* what sizing keeps to; older filters may be larger */
-    /* A pass before the kernels, for a hash that is not compiled into them; else NULL. */
-    void (*mix)(const uint64_t *keys, size_t count, uint64_t salt, uint64_t *mixed);
 } bb_hash_spec;
 
 /* NULL if there is no such hash. */
 const bb_hash_spec *bb_hash_spec_of(bb_hash_id id);
-
-BB_INLINE uint64_t bb_address_mask(const bb_hash_spec *hash) {
-    return UINT64_MAX << (64 - hash->address_bits);
-}
 
 #endif

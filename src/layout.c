@@ -35,6 +35,7 @@ bb_status bb_check_options(const bb_options *options) {
         return hash ? BB_ERROR_SEED : BB_ERROR_HASH;
     }
     if ((unsigned)options->key_form > BB_KEY_FORM_INTEGERS ||
+        !bb_all_zero(options->reserved, BB_COUNT(options->reserved)) ||
         (options->lowercased && options->key_form == BB_KEY_FORM_INTEGERS)) {
         return BB_ERROR_ARGUMENT;
     }

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { NEGLIGIBLE_BYTES = 1024 };
+
 /* The fewest keys that the filter may plausibly hold. Keys spread evenly, so a sample will do. */
 static uint64_t fewest_keys(const bb_filter *filter, const bb_design *design) {
     uint64_t wanted = bb_min(filter->size / 16 + 1, 1 << 20), ones = 0, seen = 0;
@@ -47,6 +49,19 @@ static uint64_t choose_factor(const bb_filter *filter, uint64_t most, double fpr
     return 1;
 }
 
+/* Whether no divisor of the number of blocks lies in (most / 2, most]. A power of two has one. */
+static bool lacks_divisor(const bb_filter *filter, uint64_t most) {
+    const uint64_t blocks = filter->size / filter->spec->block_bytes;
+    for (uint64_t small = 1; small <= blocks / small; small++) {
+        const uint64_t large = blocks / small;
+        if (blocks % small == 0 &&
+            ((small > most / 2 && small <= most) || (large > most / 2 && large <= most))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bb_status fold(bb_filter *filter, uint64_t factor) {
     size_t size = filter->size / factor;
     bool moves = filter->owns_bits && !bb_can_trim_bits(size);
@@ -83,10 +98,15 @@ bb_status bb_shrink(bb_filter *filter, double fpr) {
     if (least.keys && !bb_search_size(&least, fpr, (double)filter->size)) {
         return fold_meets(filter, 1, fpr) ? BB_OK : BB_ERROR_UNREACHABLE;
     }
-    uint64_t factor = choose_factor(filter, filter->size / least.design.size, fpr);
-    bb_status status = factor > 1 ? fold(filter, factor) : BB_OK;
-    if (factor > 1 && status == BB_OK && filter->stated_fpr > 0) {
-        filter->stated_fpr = (float)fpr;
+    const uint64_t most = filter->size / least.design.size;
+    const bool wasteful = lacks_divisor(filter, most), states_rate = filter->stated_fpr > 0;
+    const uint64_t factor = choose_factor(filter, most, fpr);
+    if (factor > 1) {
+        bb_status status = fold(filter, factor);
+        if (status != BB_OK) {
+            return status;
+        }
+        filter->stated_fpr = states_rate ? (float)fpr : 0;
     }
-    return status;
+    return wasteful && filter->size > NEGLIGIBLE_BYTES ? BB_ERROR_NO_DIVISOR : BB_OK;
 }

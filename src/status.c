@@ -32,6 +32,10 @@ static const char *const messages[] = {
     [BB_ERROR_UNSUPPORTED] = "the layout does not suit this operation (window: shards, folding "
                              "and concurrent use)",
     [BB_ERROR_ALIGNMENT] = "concurrent use needs bits that start at a multiple of 8 bytes",
+    [BB_ERROR_KEY_TYPE] = "keys must be integers, dates, timestamps (parquet: not in seconds), "
+                          "strings or binaries, or a dictionary of those",
+    [BB_ERROR_NO_DIVISOR] = "the filter stays far larger than its keys need, because its number of "
+                            "blocks has no suitable divisor; create it with .foldable",
 };
 
 const char *bb_status_message(bb_status status) {

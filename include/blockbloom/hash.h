@@ -43,20 +43,7 @@ BB_INLINE bb_lanes bb_next_word(bb_lanes word) {
     return bb_stir(word, UINT64_C(0x9fb21c651e98df25), 32);
 }
 
-/* Returns the high half of a 128-bit product. For the plain form, gcc spends three moves on a
- * register pair. */
-BB_INLINE uint64_t bb_wide_product(uint64_t a, uint64_t b, uint64_t *low) {
-#if defined(__BMI2__) && !defined(__clang__)
-    uint64_t high;
-    __asm__("mulx {%3, %1, %0|%0, %1, %3}" : "=r"(high), "=r"(*low) : "d"(a), "r"(b));
-    return high;
-#else
-    __extension__ typedef unsigned __int128 bb_wide;
-    bb_wide product = (bb_wide)a * b;
-    *low = (uint64_t)product;
-    return (uint64_t)(product >> 64);
-#endif
-}
+__extension__ typedef unsigned __int128 bb_wide;
 
 /* On Arm, gcc would spend four instructions on rebuilding the constant for every key. */
 BB_INLINE uint64_t bb_in_register(uint64_t constant) {
@@ -77,15 +64,23 @@ BB_INLINE uint64_t bb_folded(uint64_t key, uint64_t salt) {
             : "r"(salt), "r"(BB_FOLD_FLIPS)
             : "cc");
 #else
-    uint64_t low, high = bb_wide_product(key ^ bb_in_register(BB_FOLD_FLIPS), key + salt, &low);
+    bb_wide product = (bb_wide)(key ^ bb_in_register(BB_FOLD_FLIPS)) * (key + salt);
+    uint64_t low = (uint64_t)product, high = (uint64_t)(product >> 64);
 #endif
     return high ^ low;
 }
 
 /* Where an address's block starts: a multiple of `stride` below `span`. */
 BB_INLINE uint64_t bb_block_offset(uint64_t address, uint64_t span, uint64_t stride) {
-    uint64_t low;
-    return bb_wide_product(address, span, &low) & -stride;
+#if defined(__BMI2__) && !defined(__clang__)
+    /* For the plain form, gcc spends three moves on a register pair. Named twice, a register gets
+     * only the high half. */
+    uint64_t high;
+    __asm__("mulx {%2, %0, %0|%0, %0, %2}" : "=r"(high) : "d"(address), "r"(span));
+    return high & -stride;
+#else
+    return (uint64_t)((bb_wide)address * span >> 64) & -stride;
+#endif
 }
 
 #endif

@@ -175,6 +175,9 @@ BB_INLINE bool bb_line_has_sectors(const uint8_t *line, const uint64_t *first,
         return bb_line_has_pattern(line, first);
     }
     bool has_second = k != 16 || bb_line_has_full_pattern(line, second);
+    if (k == 16) {
+        __asm__("" : "+r"(has_second)); /* or gcc branches on it, which is a coin toss */
+    }
     return has_second & bb_line_has_full_pattern(line, first);
 }
 #endif

@@ -4,44 +4,54 @@
 
 #include "base.h"
 
-typedef enum { BB_OP_TEST, BB_OP_MARK, BB_OP_MARK_NEW, BB_OPS } bb_op;
+typedef enum { BB_OP_TEST, BB_OP_MARK, BB_OP_MARK_NEW, BB_OP_PREFETCH } bb_op;
+
+/* Batches have all but the last. */
+enum { BB_OPS = BB_OP_PREFETCH };
 
 /* The pipeline works on groups of this many keys, and needs one group at least. */
 enum { BB_GROUP = 8 };
 
-/* In a smaller filter, the core hides the cache misses by itself. */
-enum { BB_PREFETCH_FROM_BYTES = 512 * 1024 };
+/* The most keys that a _few function takes. */
+enum { BB_MOST_FEW = 64 };
 
+/* One key a call, and short batches, which are plain loops over the same code. */
 typedef struct {
     bool (*test)(const bb_filter *, uint64_t key);
     void (*prefetch)(const bb_filter *, uint64_t key);
     bb_status (*mark)(bb_filter *, uint64_t key);
     bool (*mark_new)(bb_filter *, uint64_t key);
-} bb_key_functions;
-
-/* Runs one operation on `count` keys, writes a bit a key except for BB_OP_MARK, and returns the
- * ones that it wrote. With a multiplier of 0 the keys are integers for the layout's default hash.
- * Otherwise they are mixed keys, and it makes their addresses: BB_BLOCK_MULTIPLIER, or a power of
- * that for a later round. */
-typedef size_t (*bb_pass)(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap,
-                          uint64_t multiplier);
-
-/* Each kind of table comes as an array, ascending by max_k: plain, then concurrent, for each. */
-typedef struct {
-    unsigned max_k;
-    bb_key_functions unmixed, mixed;
-    bb_pass singly[BB_OPS]; /* one key after another, through all of its rounds */
-    /* The same with less to set up, for 1 to 16 unmixed keys; mark_few takes more too. */
     size_t (*test_few)(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap);
     bb_status (*mark_few)(const bb_filter *, const uint64_t *keys, size_t count);
+    size_t (*mark_new_few)(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap);
+} bb_key_functions;
+
+/* What one pass of the pipeline is to do. A pass touches one block a key, so a layout with
+ * several blocks a key takes a pass for each round. Small enough to travel in registers. */
+typedef struct {
+    uint64_t *next; /* with several rounds: gets the mixed keys of the next; may be `keys` */
+    uint8_t op, round;
+    bool mixed; /* the keys need no hashing */
+} bb_job;
+
+/* Writes a bit a key, except for BB_OP_MARK, and returns the ones that it wrote. */
+typedef size_t (*bb_pass)(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap,
+                          bb_job job);
+
+/* A layout has an array of each of these two: first its concurrent kernels, and then the plain
+ * ones, ascending by the largest k that they serve. The first one-key kernels are also the only
+ * ones that know the stirred hash. */
+typedef struct {
+    unsigned max_k;
+    bb_key_functions of_integer, of_hash;
 } bb_key_kernels;
 
 typedef struct {
-    bb_pass pipelined[BB_OPS]; /* one round */
-    void (*mix)(const uint64_t *keys, size_t count, uint64_t salt, uint64_t *mixed);
-    /* Marks the mixed keys whose blocks start in the `size` bytes from `start`. */
+    bb_pass usual[BB_OPS];   /* for the default hash, and a span below 2^32 */
+    bb_pass general[BB_OPS]; /* for every filter */
+    /* Marks the keys whose blocks start in the `size` bytes from `start`. */
     void (*find_in_range)(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap,
-                          uint64_t multiplier, uint64_t start, uint64_t size);
+                          bb_job job, uint64_t start, uint64_t size);
 } bb_batch_kernels;
 
 typedef struct {
@@ -60,7 +70,7 @@ typedef struct {
     /* Undoes keep for answers: the set bits of `chosen` take the bits of `packed` in turn.
      * `packed` can be read for two words beyond those. */
     void (*deposit)(uint64_t *chosen, size_t words, const uint64_t *packed);
-    void (*widen)(const uint32_t *values, size_t count, uint64_t *words);
+    void (*widen)(const uint32_t *values, bool is_signed, size_t count, uint64_t *words);
 } bb_bulk;
 
 typedef struct {
@@ -83,7 +93,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    bool (*runs_here)(void);
+    unsigned needs;          /* CPU features */
+    uint64_t far_from_bytes; /* in a smaller filter, the core hides the cache misses by itself */
     const bb_bulk *bulk;
     const bb_arrays *arrays;
     const bb_layout_kernels *by_layout;

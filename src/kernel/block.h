@@ -2,7 +2,7 @@
 #ifndef BB_BLOCK_H
 #define BB_BLOCK_H
 
-#include "layout_contract.h"
+#include "context.h"
 
 /* Other threads may be writing, so the block is reached only through atomic words. */
 BB_INLINE bool apply_shared(bb_op op, uint8_t *block, const uint64_t *words, shape s) {

@@ -29,9 +29,10 @@ static void deposit(uint64_t *chosen, size_t words, const uint64_t *packed) {
     }
 }
 
-static void widen(const uint32_t *restrict values, size_t count, uint64_t *restrict words) {
+static void widen(const uint32_t *restrict values, bool is_signed, size_t count,
+                  uint64_t *restrict words) {
     for (size_t i = 0; i < count; i++) {
-        words[i] = values[i];
+        words[i] = is_signed ? (uint64_t)(int32_t)values[i] : values[i];
     }
 }
 

@@ -1,53 +1,51 @@
-/* Gives a filter the kernels for its backend, layout, k and hash. */
+/* Gives a filter its kernels, and makes every choice between them that depends on the filter. */
 #include "blockbloom_inline.h"
-#include "rounds.h"
+#include "filter.h"
 
 static bb_status refuse_mark(bb_filter *filter, uint64_t key) {
     (void)filter, (void)key;
     return BB_ERROR_READ_ONLY;
 }
 
-static uint64_t mixed(const bb_filter *filter, uint64_t key) {
-    filter->hash->mix(&key, 1, filter->salt, &key);
-    return key;
-}
-
-static bool mix_and_test(const bb_filter *filter, uint64_t key) {
-    return filter->one_key->mixed.test(filter, mixed(filter, key));
-}
-
-static void mix_and_prefetch(const bb_filter *filter, uint64_t key) {
-    filter->one_key->mixed.prefetch(filter, mixed(filter, key));
-}
-
-static bb_status mix_and_mark(bb_filter *filter, uint64_t key) {
-    return filter->one_key->mixed.mark(filter, mixed(filter, key));
-}
-
-static bool mix_and_mark_new(bb_filter *filter, uint64_t key) {
-    return filter->one_key->mixed.mark_new(filter, mixed(filter, key));
+/* Up to here, a loop over single keys beats the pipeline. That must fill and drain once a round,
+ * and runs all of a last group for a single key. In a far filter its prefetches soon pay. */
+static uint8_t most_few(const bb_filter *filter, bb_op op) {
+    if (!filter->one_pass) {
+        return !filter->far ? 47 : op == BB_OP_TEST ? 31 : 11;
+    }
+    bool cheap_insert = op == BB_OP_MARK && filter->spec->block_bytes > 8 && filter->k <= 8 &&
+                        filter->layout != BB_LAYOUT_BLOCKED && !filter->hash->trusts_hashes;
+    return cheap_insert && !filter->far ? 32 : 12;
 }
 
 void bb_choose_kernels(bb_filter *filter) {
-    static const bb_key_functions mixing_first = {mix_and_test, mix_and_prefetch, mix_and_mark,
-                                                  mix_and_mark_new};
     const bb_layout_spec *spec = filter->spec;
     const bb_layout_kernels *kernels = &filter->backend->by_layout[filter->layout];
-    size_t variant = filter->concurrent;
-    while (kernels->one_key[variant].max_k < filter->k) {
-        variant += 2;
+    size_t variant = 0;
+    while (!filter->concurrent && kernels->one_key[variant].max_k < filter->k) {
+        variant++;
     }
-    filter->one_key = &kernels->one_key[variant];
-    filter->batch = &kernels->batch[variant];
-    filter->of_integer = filter->hash->mix ? mixing_first : filter->one_key->unmixed;
-    filter->of_hash = filter->hash->trusts_hashes ? filter->one_key->mixed : filter->of_integer;
-    if (filter->read_only) {
-        filter->of_integer.mark = filter->of_hash.mark = refuse_mark;
-    }
-    filter->direct = !filter->hash->mix && !bb_takes_rounds(spec);
     filter->span = filter->size - spec->block_bytes + spec->stride;
     /* Mixed, so that neighbouring seeds do not merely swap neighbouring keys. */
     filter->salt = bb_stirred(filter->seed + UINT64_C(0x9e3779b97f4a7c15), 0);
+
+    const bool stirred = filter->hash->id == BB_HASH_STIRRED;
+    filter->of_integer = kernels->one_key[stirred ? 0 : variant].of_integer;
+    filter->of_hash = kernels->one_key[stirred ? 0 : variant].of_hash;
+    if (filter->read_only) {
+        filter->of_integer.mark = filter->of_hash.mark = refuse_mark;
+    }
+
+    filter->batch = &kernels->batch[variant];
+    filter->passes =
+        stirred || filter->span > UINT32_MAX ? filter->batch->general : filter->batch->usual;
+    filter->rounds = (uint8_t)spec->geometry(filter->k).rounds;
+    filter->one_pass =
+        spec->geometry(variant ? kernels->one_key[variant].max_k : BB_MAX_K).rounds == 1;
+    filter->far = filter->size >= filter->backend->far_from_bytes;
+    for (bb_op op = 0; op <= BB_OP_MARK_NEW; op++) {
+        filter->most_few[op] = most_few(filter, op);
+    }
 }
 
 bb_status bb_inline_describe(const bb_filter *filter, bb_inline *view) {

@@ -32,35 +32,59 @@ size_t bb_clear_nulls(const bb_keys *keys, size_t first, size_t count, uint64_t 
 static void read_validity(const bb_keys *keys, size_t first, size_t count, uint64_t *valid) {
     memset(valid, 0xff, count / 64 * sizeof *valid);
     valid[count / 64] = (UINT64_C(1) << count % 64) - 1;
-    bb_clear_nulls(keys, first, count, valid);
+    if (keys->validity) {
+        bb_clear_nulls(keys, first, count, valid);
+    }
+}
+
+#define GATHER(type)                                             \
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) { \
+        words[i] = (uint64_t)((const type *)items)[ROW];         \
+    }                                                            \
+    break
+
+/* Row i is first + i, or one that `narrow` or `wide` lists. `wide` may be `words`. */
+BB_INLINE void gather(const bb_keys *keys, size_t first, const uint32_t *narrow,
+                      const uint64_t *wide, size_t count, uint64_t *words) {
+#define ROW (narrow ? narrow[first + i] : wide ? wide[i] : first + i)
+    const void *items = keys->items;
+    // NOLINTBEGIN(bugprone-signed-char-misuse,cert-str34-c): the sign is meant to be extended
+    switch (keys->type) {
+    case BB_KEYS_I8:
+        GATHER(int8_t);
+    case BB_KEYS_U8:
+        GATHER(uint8_t);
+    case BB_KEYS_I16:
+        GATHER(int16_t);
+    case BB_KEYS_U16:
+        GATHER(uint16_t);
+    case BB_KEYS_I32:
+        GATHER(int32_t);
+    case BB_KEYS_U32:
+        GATHER(uint32_t);
+    default:
+        GATHER(uint64_t);
+    }
+    // NOLINTEND(bugprone-signed-char-misuse,cert-str34-c)
 }
 
 static const uint64_t *read_integers(const bb_bulk *bulk, const bb_keys *keys, size_t first,
                                      size_t count, uint64_t *restrict words) {
-    const uint32_t *narrow = keys->items, *rows = keys->selection;
-    const uint64_t *wide = keys->items;
-    if (!rows && keys->type != BB_KEYS_U32) {
-        return wide + first;
-    }
-    if (!rows) {
-        bulk->widen(narrow + first, count, words);
-    } else if (keys->type == BB_KEYS_U32) {
-        BB_UNROLL
-        for (size_t i = 0; i < count; i++) {
-            words[i] = narrow[rows[first + i]];
-        }
+    if (keys->selection) {
+        gather(keys, first, keys->selection, NULL, count, words);
+    } else if (bb_integer_bytes(keys->type) == 8) {
+        return (const uint64_t *)keys->items + first;
+    } else if (bb_integer_bytes(keys->type) == 4) {
+        bulk->widen((const uint32_t *)keys->items + first, keys->type == BB_KEYS_I32, count, words);
     } else {
-        BB_UNROLL
-        for (size_t i = 0; i < count; i++) {
-            words[i] = wide[rows[first + i]];
-        }
+        gather(keys, first, NULL, NULL, count, words);
     }
     return words;
 }
 
-static void drop_nulls(const bb_bulk *bulk, size_t first, bb_chunk *chunk) {
+static void keep_only(const bb_bulk *bulk, const uint64_t *kept, size_t first, bb_chunk *chunk) {
     chunk->count =
-        bulk->keep(chunk->keys, first, (const uint8_t *)chunk->valid, chunk->count, chunk->scratch);
+        bulk->keep(chunk->keys, first, (const uint8_t *)kept, chunk->count, chunk->scratch);
     chunk->keys = chunk->scratch;
 }
 
@@ -70,11 +94,11 @@ static void read_strings(const bb_filter *filter, const bb_keys *keys, size_t fi
     const bb_bulk *bulk = filter->backend->bulk;
     chunk->keys = NULL;
     if (keys->selection) {
-        bulk->widen(keys->selection + first, chunk->count, chunk->scratch);
+        bulk->widen(keys->selection + first, false, chunk->count, chunk->scratch);
         chunk->keys = chunk->scratch;
     }
     if (keys->validity) {
-        drop_nulls(bulk, first, chunk);
+        keep_only(bulk, chunk->valid, first, chunk);
     }
     if (chunk->keys) {
         bb_hash_rows(filter, keys, chunk->scratch, chunk->count);
@@ -84,32 +108,60 @@ static void read_strings(const bb_filter *filter, const bb_keys *keys, size_t fi
     chunk->keys = chunk->scratch;
 }
 
-void bb_read_chunk(const bb_filter *filter, const bb_keys *keys, size_t first, size_t count,
-                   bool drops_nulls, bb_chunk *chunk) {
-    drops_nulls &= keys->validity != NULL;
-    chunk->count = count;
-    chunk->mixed = filter->hash->trusts_hashes && keys->type != BB_KEYS_U64;
-    if (drops_nulls) {
-        read_validity(keys, first, count, chunk->valid);
-    }
-    if (bb_holds_integers(filter, keys)) {
-        chunk->keys = read_integers(filter->backend->bulk, keys, first, count, chunk->scratch);
-        if (drops_nulls) {
-            drop_nulls(filter->backend->bulk, 0, chunk);
+/* Replaces the chunk's indices, which came from `rows` rows, with the values that they name. */
+static void look_up_values(const bb_filter *filter, const bb_keys *keys, size_t rows,
+                           bb_chunk *chunk) {
+    const bb_keys values = bb_dictionary_of(keys);
+    if (values.validity) {
+        uint64_t valid[BB_CHUNK_BITMAP_WORDS] = {0};
+        for (size_t i = 0; i < chunk->count; i++) {
+            valid[i / 64] |= bit_at(values.validity, values.validity_offset + chunk->keys[i])
+                             << i % 64;
         }
-    } else {
-        read_strings(filter, keys, first, chunk);
+        filter->backend->bulk->deposit(chunk->valid, (rows + 63) / 64, valid);
+        keep_only(filter->backend->bulk, valid, 0, chunk);
     }
-    if (filter->hash->mix) {
-        bb_mix_chunk(filter, chunk);
+    if (bb_integer_bytes(values.type)) {
+        gather(&values, 0, NULL, chunk->scratch, chunk->count, chunk->scratch);
+    } else {
+        bb_hash_rows(filter, &values, chunk->scratch, chunk->count);
     }
 }
 
-void bb_mix_chunk(const bb_filter *filter, bb_chunk *chunk) {
-    if (!chunk->mixed) {
-        (filter->hash->mix ? filter->hash->mix : filter->batch->mix)(chunk->keys, chunk->count,
-                                                                     filter->salt, chunk->scratch);
+/* Parquet stores narrow integers as INT32, and dates as INT32 days, and hashes those four bytes. */
+static void hash_as_int32(bb_key_type type, bb_chunk *chunk) {
+    enum { MILLISECONDS_A_DAY = 86400000 };
+    if (type == BB_KEYS_DATE64) {
+        for (size_t i = 0; i < chunk->count; i++) {
+            chunk->scratch[i] = (uint64_t)((int64_t)chunk->keys[i] / MILLISECONDS_A_DAY);
+        }
         chunk->keys = chunk->scratch;
-        chunk->mixed = true;
+    }
+    bb_hash_low_halves(chunk->scratch, chunk->count);
+}
+
+void bb_read_chunk(const bb_filter *filter, const bb_keys *keys, size_t first, size_t count,
+                   bool drops_nulls, bb_chunk *chunk) {
+    const bb_bulk *bulk = filter->backend->bulk;
+    const bb_key_type type = keys->dictionary ? keys->dictionary_type : keys->type;
+    drops_nulls &= keys->validity || keys->dictionary;
+    chunk->count = count;
+    chunk->mixed = filter->hash->trusts_hashes && type != BB_KEYS_U64;
+    if (drops_nulls) {
+        read_validity(keys, first, count, chunk->valid);
+    }
+    if (!bb_integer_bytes(keys->type)) {
+        read_strings(filter, keys, first, chunk);
+        return;
+    }
+    chunk->keys = read_integers(bulk, keys, first, count, chunk->scratch);
+    if (drops_nulls) {
+        keep_only(bulk, chunk->valid, 0, chunk);
+    }
+    if (keys->dictionary) {
+        look_up_values(filter, keys, count, chunk);
+    }
+    if (chunk->mixed && bb_integer_bytes(type) && type != BB_KEYS_HASHES) {
+        hash_as_int32(type, chunk);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef BB_CHUNK_H
 #define BB_CHUNK_H
 
-#include "filter.h"
+#include "keys.h"
 
 /* As many keys as leave a batch within 16 KiB of stack. A debug build's frames are larger. */
 #ifdef BB_DEBUG_BUILD
@@ -10,21 +10,15 @@ enum { BB_CHUNK = 512 };
 #else
 enum { BB_CHUNK = 1024 };
 #endif
-enum { BB_CHUNK_BITMAP_WORDS = BB_CHUNK / 64 + 2 };
+enum { BB_CHUNK_BITMAP_WORDS = BB_CHUNK / 64 + 2, BB_SHARD_CHUNK = BB_CHUNK / 3 / 64 * 64 };
 
 typedef struct {
     const uint64_t *keys; /* the caller's own, or `scratch` */
     size_t count;         /* without the nulls */
     bool mixed;
-    uint64_t valid[BB_CHUNK_BITMAP_WORDS]; /* where the column has nulls: the rows that are kept */
+    uint64_t valid[BB_CHUNK_BITMAP_WORDS]; /* where nulls are dropped: the rows that are kept */
     _Alignas(BB_LINE_BYTES) uint64_t scratch[BB_CHUNK];
 } bb_chunk;
-
-/* Parquet hashes a 32-bit value as its four bytes. */
-BB_INLINE bool bb_holds_integers(const bb_filter *filter, const bb_keys *keys) {
-    return keys->type <= BB_KEYS_HASHES ||
-           (keys->type == BB_KEYS_U32 && !filter->hash->trusts_hashes);
-}
 
 /* Reads `count` keys from position `first`, at most BB_CHUNK. Only integers may keep their nulls.
  */
@@ -33,8 +27,5 @@ void bb_read_chunk(const bb_filter *filter, const bb_keys *keys, size_t first, s
 
 /* Clears the bits of those keys that are null, and returns how many it cleared. */
 size_t bb_clear_nulls(const bb_keys *keys, size_t first, size_t count, uint64_t *bits);
-
-/* Mixes the keys, unless they are mixed already. */
-void bb_mix_chunk(const bb_filter *filter, bb_chunk *chunk);
 
 #endif

@@ -1,6 +1,7 @@
 /* The one include of a layout's file. That defines what layout_contract.h declares, and ends with
  *     DEFINE_LAYOUT(name, VARIANTS)
- * where VARIANTS(X) lists X(max_k), ascending, for each copy of the kernels that it wants. */
+ * where VARIANTS(X) lists X(max_k), ascending, for each copy of the kernels that it wants. One
+ * more copy, with a max_k of BB_MAX_K, serves concurrent filters of every k. */
 #ifndef BB_KERNEL_H
 #define BB_KERNEL_H
 
@@ -19,13 +20,11 @@
 #define EXPORT_SPEC(name)
 #endif
 
-#define VARIANT_FUNCTIONS(max_k) \
-    KERNEL_FUNCTIONS(plain_##max_k, false, max_k) KERNEL_FUNCTIONS(shared_##max_k, true, max_k)
-#define VARIANT_ROWS(max_k) KERNEL_ROW(plain_##max_k, max_k), KERNEL_ROW(shared_##max_k, max_k),
-
-#define DEFINE_LAYOUT(name, VARIANTS) \
-    EXPORT_SPEC(name)                 \
-    VARIANTS(VARIANT_FUNCTIONS)       \
-    const KERNEL_TABLE BB_JOIN(BB_JOIN(KERNEL_TABLE, name), BB_BACKEND)[] = {VARIANTS(VARIANT_ROWS)}
+#define DEFINE_LAYOUT(name, VARIANTS)                       \
+    EXPORT_SPEC(name)                                       \
+    SHARED_FUNCTIONS                                        \
+    VARIANTS(VARIANT_FUNCTIONS)                             \
+    const KERNEL_TABLE BB_JOIN(BB_JOIN(KERNEL_TABLE, name), \
+                               BB_BACKEND)[] = {SHARED_ROW VARIANTS(VARIANT_ROW)}
 
 #endif

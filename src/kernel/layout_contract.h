@@ -16,6 +16,7 @@ enum { MOST_WORDS = 2 * BB_MAX_K / 8 };
 /* A filter's k, and as a constant, the largest k that the kernel being compiled serves. */
 typedef struct {
     unsigned k, max_k;
+    uint64_t multiplier; /* makes a mixed key's address */
 } shape;
 
 static const bb_layout_spec spec;
@@ -23,17 +24,17 @@ static const bb_layout_spec spec;
 /* How many words describe a key's bits, at most. Their meaning is the layout's own. */
 BB_INLINE unsigned word_count(unsigned max_k);
 
-/* Puts those words, given mixed keys and the multiplier that makes their addresses. */
-BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words);
+/* Puts those words, given mixed keys. */
+BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words);
 
 /* One key in one block. */
 BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s);
 BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s);
 
 /* GROUP keys, whose blocks are at `offsets`. A test returns key i's answer in bit i. */
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
+BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
                               shape s);
-BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s);
+BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s);
 
 /* ---- What a layout may use in turn ---- */
 
@@ -50,7 +51,7 @@ BB_INLINE unsigned bits_to_cover(shape s) {
 #endif
 
 BB_INLINE void put_word(uint64_t *words, unsigned i, bb_lanes value) {
-    memcpy(words + i * WORD_STRIDE, &value, sizeof value);
+    *(lanes_anywhere *)(words + i * WORD_STRIDE) = value;
 }
 
 BB_INLINE const uint64_t *word_at(const uint64_t *words, unsigned i) {
@@ -59,11 +60,11 @@ BB_INLINE const uint64_t *word_at(const uint64_t *words, unsigned i) {
 
 /* A mark_group for layouts that have no faster one. Every address is read before the first write,
  * which the core might fear has changed it. */
-BB_INLINE void mark_each(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
+BB_INLINE void mark_each(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s) {
     uint8_t *blocks[GROUP];
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i++) {
-        blocks[i] = bits + offsets[i];
+        blocks[i] = block_at(base, offsets[i]);
     }
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i++) {

@@ -1,66 +1,72 @@
-/* The batch pipeline: groups go through the stages in a ring of slots, each stage some groups
- * behind the one before. See kernel.h. */
+/* The batch pipeline. Groups are placed into a ring of slots, and probed when the ring comes round,
+ * by which time their blocks have arrived. See kernel.h. */
 #ifndef BB_PIPELINE_H
 #define BB_PIPELINE_H
 
 #include "stages.h"
 
 enum {
-    DEPTH = 16, /* groups between mixing and probing: enough to hide a trip to memory */
+    DEPTH = 16, /* groups between placing and probing: enough to hide a trip to memory */
     MOST_WORDS_AT_DEPTH = 4,
+    LAG = 4, /* groups between mixing and placing, where scalar units mix */
     KEY_BYTES_AHEAD = 2048
 };
 
+/* The arguments of a bb_pass. */
+typedef struct {
+    const bb_filter *filter;
+    const uint64_t *keys;
+    size_t count;
+    uint8_t *bitmap;
+    bb_job job;
+} request;
+
+/* The flow is a function of its own, so that it has every register to itself. */
+typedef size_t flow_function(const request *r, uint64_t *ring);
+
 typedef struct {
     context c;
+    bool far, scalar_offsets;
     const uint64_t *keys;
     size_t count, ones;
     uint8_t *bitmap;
-    uint64_t *ring;
+    uint64_t *next, *ring;
 } pass;
 
 /* A key with many words takes long enough that fewer groups hide its miss. */
-BB_INLINE size_t depth_of(unsigned max_k) {
-    return word_count(max_k) <= MOST_WORDS_AT_DEPTH ? DEPTH : DEPTH / 4;
+BB_INLINE size_t depth_of(shape s) {
+    return word_count(s.max_k) <= MOST_WORDS_AT_DEPTH ? DEPTH : DEPTH / 4;
 }
 
 BB_INLINE uint64_t *slot_of(const pass *p, size_t group) {
-    const unsigned max_k = p->c.s.max_k;
-    uint64_t *slot = p->ring + group % depth_of(max_k) * GROUP * (1 + word_count(max_k));
+    uint64_t *slot = p->ring + group % depth_of(p->c.s) * GROUP * (1 + word_count(p->c.s.max_k));
     __asm__("" : "+r"(slot)); /* or gcc gives each word of the slot a register of its own */
     return slot;
 }
 
-/* Mixes a group, and without a lag, places it too. When the count is no multiple of GROUP, the
- * last group is the last GROUP keys, and so repeats a few. Running a key twice changes no bit. */
-BB_INLINE void start(const pass *p, size_t group, bool is_whole) {
-    const uint64_t *keys =
-        p->keys + (is_whole ? group * GROUP : bb_min(group * GROUP, p->count - GROUP));
-    if (p->c.lag) {
-        mix_group(&p->c, keys, slot_of(p, group));
-    } else {
-        uint64_t mixed[GROUP];
-        mix_group(&p->c, keys, mixed);
-        place_group(&p->c, mixed, slot_of(p, group));
-    }
+/* When the count is no multiple of GROUP, the last group is the last GROUP keys, and so repeats a
+ * few. Running a key twice changes no bit. */
+BB_INLINE size_t first_of(const pass *p, size_t group) {
+    return bb_min(group * GROUP, p->count - GROUP);
 }
 
-BB_INLINE void place_late(const pass *p, size_t group) {
-    if (p->c.lag) {
-        uint64_t *slot = slot_of(p, group);
-        place_group(&p->c, slot, slot);
+BB_INLINE void place(const pass *p, size_t group, size_t first, const uint64_t *mixed) {
+    place_group(&p->c, p->scalar_offsets, mixed, slot_of(p, group));
+    if (takes_rounds(p->c.s) && !(keeps_its_key() && p->c.mixed)) {
+        put_next_keys(mixed, p->next + first);
     }
 }
 
 BB_INLINE void prefetch(const pass *p, size_t group, unsigned first_key, unsigned end) {
-    if (p->c.far && first_key < end) {
+    if (p->far) {
         prefetch_keys(&p->c, slot_of(p, group), first_key, end);
     }
 }
 
-BB_INLINE void place_and_prefetch(const pass *p, size_t group) {
-    place_late(p, group);
-    prefetch(p, group, 0, GROUP);
+BB_INLINE void start(const pass *p, size_t group, size_t first) {
+    uint64_t mixed[GROUP];
+    mix_group(&p->c, p->keys + first, mixed, SCALAR_KEYS, true);
+    place(p, group, first, mixed);
 }
 
 BB_INLINE void answer(pass *p, size_t group) {
@@ -69,6 +75,63 @@ BB_INLINE void answer(pass *p, size_t group) {
         p->bitmap[group] = (uint8_t)answers;
         p->ones += (size_t)__builtin_popcount(answers);
     }
+}
+
+/* The hardware's own prefetch of the keys falls behind while the filter's lines miss. */
+BB_INLINE void prefetch_later_keys(const pass *p, size_t group) {
+    __builtin_prefetch((const void *)((uintptr_t)(p->keys + group * GROUP) + KEY_BYTES_AHEAD));
+}
+
+/* The group at which the flow ends, since it reads whole groups, and some way ahead. */
+BB_INLINE size_t end_of_flow(const pass *p) {
+    return p->count / GROUP - (SCALAR_KEYS && !p->c.mixed ? LAG : 0);
+}
+
+/* The middle of a long batch, from a full ring on: probes the oldest group, and
+ * gives its slot to the next. Scalar units mix LAG groups ahead, so that their stores have left the
+ * core when vectors load them. A burst of prefetches would stall those long stages. */
+BB_INLINE void flow(pass *p, bool far, bool mixed_keys) {
+    const size_t depth = depth_of(p->c.s), lag = SCALAR_KEYS && !mixed_keys ? LAG : 0;
+    const unsigned share = lag ? 3 : 0;
+    /* Testing a whole line keeps the vector units busy by itself. */
+    const bool all_scalar = p->c.op == BB_OP_TEST && !far && spec.block_bytes == BB_LINE_BYTES;
+    const size_t scalar_keys = all_scalar ? GROUP : SCALAR_KEYS;
+    _Alignas(BB_LINE_BYTES) uint64_t mixed[LAG][GROUP];
+    p->far = far;
+    p->c.mixed = mixed_keys;
+    const size_t end = end_of_flow(p);
+    BB_NO_UNROLL
+    for (size_t group = depth; group < depth + lag; group++) {
+        mix_group(&p->c, p->keys + group * GROUP, mixed[group % LAG], scalar_keys, false);
+    }
+    for (size_t group = depth; group < end; group++) {
+        answer(p, group - depth);
+        prefetch(p, group - 1, 0, share);
+        prefetch_later_keys(p, group);
+        if (lag) {
+            place(p, group, group * GROUP, mixed[group % LAG]);
+            prefetch(p, group - 1, share, 2 * share);
+            mix_group(&p->c, p->keys + (group + lag) * GROUP, mixed[group % LAG], scalar_keys,
+                      false);
+        } else {
+            start(p, group, group * GROUP);
+        }
+        prefetch(p, group - 1, 2 * share, GROUP);
+    }
+    prefetch(p, end - 1, 0, GROUP);
+}
+
+/* Each kind of long lookup or insert has its own loop. */
+BB_INLINE size_t flow_as_needed(pass p, uint64_t *ring) {
+    p.ring = ring;
+    if (p.c.op == BB_OP_MARK_NEW) {
+        flow(&p, p.far, p.c.mixed);
+    } else if (p.c.mixed) {
+        p.far ? flow(&p, true, true) : flow(&p, false, true);
+    } else {
+        p.far ? flow(&p, true, false) : flow(&p, false, false);
+    }
+    return p.ones;
 }
 
 /* Shifts the answers of the last group's repeated keys out of its byte, and out of the total. */
@@ -81,136 +144,124 @@ BB_INLINE void drop_repeats(pass *p) {
     }
 }
 
-/* Probes the oldest group, and gives its slot to the next. Where there is a lag the stages are
- * long, and prefetches are spread between them, since a burst stalls the core. */
-BB_INLINE void flow(pass *p, size_t oldest, size_t next) {
-    const unsigned share = p->c.lag ? 3 : 0;
-    const size_t placed = next - p->c.lag - 1;
-    answer(p, oldest);
-    prefetch(p, placed, 0, share);
-    /* The hardware's own prefetch of the keys falls behind while the filter's lines miss. */
-    __builtin_prefetch((const void *)((uintptr_t)(p->keys + next * GROUP) + KEY_BYTES_AHEAD));
-    start(p, next, true);
-    prefetch(p, placed, share, 2 * share);
-    place_late(p, next - p->c.lag);
-    prefetch(p, placed, 2 * share, GROUP);
-}
-
-/* A batch that fits the ring goes through it stage by stage. A longer one then flows. */
-BB_INLINE void run_pass(pass *p, uint64_t *ring, bool may_flow) {
+/* Fills the ring, runs the middle of a long batch, and empties the ring. */
+BB_INLINE size_t run_in_ring(pass *p, uint64_t *ring, const request *r, flow_function *middle) {
+    const size_t depth = depth_of(p->c.s), groups = (p->count + GROUP - 1) / GROUP;
+    size_t started = 0, probed = 0, end = bb_min(groups, depth);
     p->ring = ring;
-    const size_t depth = depth_of(p->c.s.max_k), groups = (p->count + GROUP - 1) / GROUP;
-    size_t started = 0, placed = 0, probed = 0;
-    do {
-        start(p, started, false);
-        if (started >= p->c.lag) {
-            place_and_prefetch(p, placed++);
+    for (;;) {
+        do {
+            start(p, started, first_of(p, started));
+            prefetch(p, started, 0, GROUP);
+        } while (++started < end);
+        if (__builtin_expect(started < groups, 0)) {
+            if (middle && probed == 0 && groups > depth + LAG + 1) {
+                const request copy = *r; /* so that a short batch keeps it in registers */
+                p->ones = middle(&copy, ring);
+                started = end_of_flow(p);
+                probed = started - depth;
+            }
+            /* Makes room for the groups that are left, a few at a time. */
+            prefetch_later_keys(p, started);
+            end = bb_min(started + LAG, groups) - depth;
         }
-    } while (++started < (may_flow ? bb_min(depth, groups) : groups));
-    if (may_flow && groups > depth) {
-        for (; probed + depth < p->count / GROUP; probed++) {
-            flow(p, probed, probed + depth);
+        const bool last = started == groups;
+        for (end = last ? groups : end; probed < end; probed++) {
+            answer(p, probed);
         }
-        placed = probed + depth - p->c.lag;
-        prefetch(p, placed - 1, 0, GROUP);
-        if (p->count % GROUP) {
-            answer(p, probed++);
-            start(p, groups - 1, false);
+        if (__builtin_expect(last, 1)) {
+            break;
         }
+        end += depth;
     }
-    for (; may_flow && placed < groups; placed++) {
-        place_and_prefetch(p, placed);
-    }
-    do {
-        answer(p, probed);
-    } while (++probed < groups);
     drop_repeats(p);
     p->ring = NULL;
+    return p->ones;
 }
 
 /* Under a page, so that its frame needs no stack probe. */
-BB_INLINE void run_in_small_ring(pass *p, bool may_flow) {
+BB_INLINE size_t run_in_small_ring(pass *p, const request *r, flow_function *middle) {
     _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + 2)];
-    run_pass(p, ring, may_flow);
+    return run_in_ring(p, ring, r, middle);
 }
 
-BB_INLINE void run_in_large_ring(pass *p, bool may_flow) {
+BB_INLINE size_t run_in_large_ring(pass *p, const request *r, flow_function *middle) {
     _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
-    run_pass(p, ring, may_flow);
+    return run_in_ring(p, ring, r, middle);
 }
 
-/* The usual batches get copies of the pipeline that have fewer choices left to make. */
-typedef enum { SHORT_COPY, NEAR_COPY, FAR_COPY, GENERAL_COPY } copy;
-
-BB_INLINE bool is_usual(const context *c) {
-    return LANES > 1 && !c->shared && c->op != BB_OP_MARK_NEW &&
-           c->s.max_k * !takes_rounds() <= 16 && c->address_mask == UINT64_MAX &&
-           c->mixed == takes_rounds() && c->span <= UINT32_MAX;
+BB_INLINE pass pass_of(const request *r, bb_op op, bool shared, unsigned max_k, bool general) {
+    context c = context_of(r->filter, op, shared, max_k);
+    c.mixed = (follows_parquet() || takes_rounds(c.s)) && r->job.mixed;
+    c.stirred = general && is_stirred(r->filter);
+    for (unsigned round = 0; keeps_its_key() && takes_rounds(c.s) && round < r->job.round;
+         round++) {
+        c.s.multiplier *= BB_BLOCK_MULTIPLIER;
+    }
+    /* Vectors serve only whole addresses, and spans of 32 bits. */
+    const bool scalar_offsets = LANES == 1 || c.stirred || (general && c.span > UINT32_MAX);
+    return (pass){c, r->filter->far, scalar_offsets, r->keys, r->count,
+                  0, r->bitmap,      r->job.next,    NULL};
 }
 
-/* A few inserts of one pattern each cost less than the pipeline's trips through memory. */
-BB_INLINE bool is_quicker_singly(const context *c, size_t count) {
-    return c->op == BB_OP_MARK && !c->mixed && !c->far && count <= 4 * GROUP &&
-           spec.block_bytes > 8 && word_count(c->s.max_k) == 1 && !follows_parquet();
+/* No filter reaches these, so they need no code. */
+BB_INLINE bool is_unused(const context *c) {
+    return (c->shared && bb_blocks_overlap(&spec)) ||
+           (takes_rounds(c->s) && c->op == BB_OP_MARK_NEW);
 }
 
-BB_INLINE size_t run_copy(copy which, context c, const uint64_t *keys, size_t count,
-                          uint8_t *bitmap) {
-    pass p = {.c = c, .keys = keys, .count = count};
-    p.bitmap = bitmap;
-    if (which != GENERAL_COPY) {
-        p.c.mixed = takes_rounds();
-        p.c.address_mask = UINT64_MAX;
-        p.c.scalar_offsets = false;
-        p.c.far = which == SHORT_COPY ? c.far : which == FAR_COPY;
-    }
-    if (SCALAR_KEYS && !takes_rounds() && which != SHORT_COPY) {
-        /* Far from the core, the ring's depth is better spent on prefetching. */
-        p.c.lag = depth_of(c.s.max_k) / (which == NEAR_COPY ? 2 : 8);
-        /* Testing a whole line keeps the vector units busy by itself. */
-        if (which == NEAR_COPY && c.op == BB_OP_TEST && spec.block_bytes == BB_LINE_BYTES) {
-            p.c.scalar_keys = GROUP;
-        }
-    }
-    if (word_count(c.s.max_k) <= 2) {
-        run_in_small_ring(&p, which != SHORT_COPY);
-    } else {
-        run_in_large_ring(&p, which != SHORT_COPY);
-    }
-    return p.ones;
+BB_INLINE size_t run_pass(pass p, const request *r, flow_function *middle) {
+    return is_unused(&p.c)                ? 0
+           : word_count(p.c.s.max_k) <= 2 ? run_in_small_ring(&p, r, middle)
+                                          : run_in_large_ring(&p, r, middle);
 }
 
-#define PASS_ARGUMENTS filter, keys, count, bitmap, multiplier
-#define PASS_PARAMETERS                                                           \
-    const bb_filter *filter, const uint64_t *keys, size_t count, uint8_t *bitmap, \
-        uint64_t multiplier
-#define COPY_FUNCTION(name, which, op, shared, max_k)                                          \
-    __attribute__((noinline)) static size_t name##_##which(PASS_PARAMETERS) {                  \
-        return run_copy(which, context_of(op, shared, max_k, filter, multiplier), keys, count, \
-                        bitmap);                                                               \
+#define PASS_PARAMETERS \
+    const bb_filter *filter, const uint64_t *keys, size_t count, uint8_t *bitmap, bb_job job
+
+/* Takes whole groups. Only their offsets count, so the least k will do. */
+static void find_in_range(PASS_PARAMETERS, uint64_t start, uint64_t size) {
+    pass p = pass_of(&(request){filter, keys, count, NULL, job}, BB_OP_TEST, false, BB_MAX_K, true);
+    p.c.s.k = 1;
+    for (size_t first = 0; first < count; first += GROUP) {
+        uint64_t mixed[GROUP], slot[GROUP * (1 + MOST_WORDS)];
+        mix_group(&p.c, keys + first, mixed, SCALAR_KEYS, true);
+        place_group(&p.c, p.scalar_offsets, mixed, slot);
+        put_next_keys(mixed, job.next + first);
+        bitmap[first / GROUP] = (uint8_t)group_in_range(slot, start, size);
+    }
+}
+
+#define GENERAL_FUNCTION(name, shared, max_k)                                       \
+    __attribute__((noinline)) static size_t name(PASS_PARAMETERS) {                 \
+        const request r = {filter, keys, count, bitmap, job};                       \
+        return run_pass(pass_of(&r, (bb_op)job.op, shared, max_k, true), &r, NULL); \
     }
 
-#define PASS_FUNCTIONS(name, op, shared, max_k)                               \
-    COPY_FUNCTION(name, SHORT_COPY, op, shared, max_k)                        \
-    COPY_FUNCTION(name, NEAR_COPY, op, shared, max_k)                         \
-    COPY_FUNCTION(name, FAR_COPY, op, shared, max_k)                          \
-    COPY_FUNCTION(name, GENERAL_COPY, op, shared, max_k)                      \
-    static size_t name(PASS_PARAMETERS) {                                     \
-        const context c = context_of(op, shared, max_k, filter, multiplier);  \
-        return is_quicker_singly(&c, count)                                   \
-                   ? (size_t)filter->one_key->mark_few(filter, keys, count)   \
-               : !is_usual(&c)          ? name##_GENERAL_COPY(PASS_ARGUMENTS) \
-               : count <= DEPTH * GROUP ? name##_SHORT_COPY(PASS_ARGUMENTS)   \
-               : c.far                  ? name##_FAR_COPY(PASS_ARGUMENTS)     \
-                                        : name##_NEAR_COPY(PASS_ARGUMENTS);                    \
+/* Each operation gets a copy of the pipeline with fewer choices left to make, unless its keys take
+ * so long that the choices do not count. */
+#define USUAL_FUNCTION(name, op, max_k)                                                     \
+    __attribute__((noinline)) static size_t flow_##name(const request *r, uint64_t *ring) { \
+        return flow_as_needed(pass_of(r, op, false, max_k, false), ring);                   \
+    }                                                                                       \
+    static size_t name(PASS_PARAMETERS) {                                                   \
+        const request r = {filter, keys, count, bitmap, job};                               \
+        return WORTH_COPIES && (max_k <= 16 || spec.geometry(max_k).rounds > 1)             \
+                   ? run_pass(pass_of(&r, op, false, max_k, false), &r, flow_##name)        \
+                   : general_##max_k(filter, keys, count, bitmap, job);                     \
     }
 
 #define KERNEL_TABLE bb_batch_kernels
-#define KERNEL_FUNCTIONS(name, shared, max_k)              \
-    PASS_FUNCTIONS(test_##name, BB_OP_TEST, shared, max_k) \
-    PASS_FUNCTIONS(mark_##name, BB_OP_MARK, shared, max_k) \
-    PASS_FUNCTIONS(mark_new_##name, BB_OP_MARK_NEW, shared, max_k)
-#define KERNEL_ROW(name, max_k) \
-    { {test_##name, mark_##name, mark_new_##name}, mix_keys, find_in_range }
+#define SHARED_FUNCTIONS GENERAL_FUNCTION(shared, true, BB_MAX_K)
+#define SHARED_ROW {{shared, shared, shared}, {shared, shared, shared}, find_in_range},
+#define VARIANT_FUNCTIONS(max_k)                    \
+    GENERAL_FUNCTION(general_##max_k, false, max_k) \
+    USUAL_FUNCTION(test_##max_k, BB_OP_TEST, max_k) \
+    USUAL_FUNCTION(mark_##max_k, BB_OP_MARK, max_k) \
+    USUAL_FUNCTION(mark_new_##max_k, BB_OP_MARK_NEW, max_k)
+#define VARIANT_ROW(max_k)                                \
+    {{test_##max_k, mark_##max_k, mark_new_##max_k},      \
+     {general_##max_k, general_##max_k, general_##max_k}, \
+     find_in_range},
 
 #endif

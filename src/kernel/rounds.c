@@ -1,105 +1,96 @@
 #include "rounds.h"
 
-/* Fewer keys are quicker one at a time: in cache, and beyond it. There, each round of lookups
- * waits for the one before. */
-enum { FEWEST_NEAR = 48, FEWEST_FAR_LOOKUPS = 32, FEWEST_FAR_INSERTS = 12 };
-
-static unsigned rounds_of(const bb_filter *filter) {
-    return filter->spec->geometry(filter->k).rounds;
+/* Fills the last group with copies of the last key, which change no bit. Returns the new count. */
+static size_t pad(uint64_t *keys, size_t count) {
+    for (; count % BB_GROUP; count++) {
+        keys[count] = keys[count - 1];
+    }
+    return count;
 }
 
-/* Pads a few keys to a group with copies of the last, which change no bit and get no answer. */
-static size_t run_round(const bb_filter *filter, bb_op op, const uint64_t *keys, size_t count,
-                        uint8_t *bitmap, uint64_t multiplier) {
-    if (count == 0 || count >= BB_GROUP) {
-        return count ? filter->batch->pipelined[op](filter, keys, count, bitmap, multiplier) : 0;
+/* Clears the answers that the copies got, and returns how many of them were ones. */
+static size_t drop_padding(uint8_t *bitmap, size_t count) {
+    if (count % BB_GROUP == 0) {
+        return 0;
     }
-    uint64_t padded[BB_GROUP];
-    uint8_t answers = 0;
-    for (size_t i = 0; i < BB_GROUP; i++) {
-        padded[i] = keys[bb_min(i, count - 1)];
-    }
-    filter->batch->pipelined[op](filter, padded, BB_GROUP, &answers, multiplier);
-    answers &= (uint8_t)((1U << count) - 1);
-    if (op == BB_OP_TEST) {
-        *bitmap = answers;
-    }
-    return (size_t)__builtin_popcount(answers);
+    const unsigned last = bitmap[count / 8];
+    bitmap[count / 8] = (uint8_t)(last & ((1U << count % 8) - 1));
+    return last >> 7 ? BB_GROUP - count % BB_GROUP : 0;
 }
 
-/* Each round tests one bit, and only of the keys that are still in doubt. */
+/* A pass that writes over its keys must not repeat any, so those are padded to whole groups. */
+static size_t run_round(const bb_filter *filter, const uint64_t *keys, size_t count,
+                        uint8_t *bitmap, bb_job job) {
+    job.mixed |= job.round > 0;
+    if (keys != job.next) {
+        return filter->passes[job.op](filter, keys, count, bitmap, job);
+    }
+    const size_t ones = filter->passes[job.op](filter, keys, pad(job.next, count), bitmap, job);
+    return job.op == BB_OP_TEST ? ones - drop_padding(bitmap, count) : 0;
+}
+
+/* Each round tests one block, and only of the keys that are still in doubt. */
 static size_t test_in_rounds(const bb_filter *filter, bb_chunk *chunk, uint8_t *bitmap) {
     const bb_bulk *bulk = filter->backend->bulk;
-    const unsigned rounds = rounds_of(filter);
     uint64_t in_doubt[BB_CHUNK_BITMAP_WORDS] = {0}, passed[BB_CHUNK_BITMAP_WORDS] = {0};
-    uint64_t multiplier = BB_BLOCK_MULTIPLIER;
-    const uint64_t *keys = chunk->keys;
+    bb_job job = {.next = chunk->scratch, .op = BB_OP_TEST};
     size_t count = chunk->count, left = count;
-    for (unsigned round = 0; round < rounds && left; round++) {
-        uint8_t *answers = (uint8_t *)(round ? passed : in_doubt);
-        left = run_round(filter, BB_OP_TEST, keys, count, answers, multiplier);
-        if (left < count) {
-            if (round) {
-                bulk->deposit(in_doubt, (chunk->count + 63) / 64, passed);
-            }
-            count = bulk->keep(keys, 0, answers, count, chunk->scratch);
-            keys = chunk->scratch;
+    for (; job.round < filter->rounds && left; job.round++) {
+        uint8_t *answers = (uint8_t *)(job.round ? passed : in_doubt);
+        left = run_round(filter, job.round ? job.next : chunk->keys, count, answers, job);
+        if (left < count && job.round) {
+            bulk->deposit(in_doubt, (chunk->count + 63) / 64, passed);
         }
-        multiplier *= BB_BLOCK_MULTIPLIER;
+        if (left < count && job.round + 1 < filter->rounds) {
+            count = bulk->keep(job.next, 0, answers, count, job.next);
+        }
     }
     memcpy(bitmap, in_doubt, bb_bitmap_bytes(chunk->count));
     return left;
 }
 
-static void run_every_round(const bb_filter *filter, bb_op op, const uint64_t *keys, size_t count,
-                            uint8_t *bitmap) {
-    uint64_t multiplier = BB_BLOCK_MULTIPLIER;
-    for (unsigned round = rounds_of(filter); round > 0; round--) {
-        run_round(filter, op, keys, count, bitmap, multiplier);
-        multiplier *= BB_BLOCK_MULTIPLIER;
-    }
-}
-
-/* In rounds, a later key could set a bit before an earlier key had seen it clear. So the rounds
- * only bring the lines into cache, and then the keys go one at a time. */
+/* In rounds, a later key could set a bit before an earlier key had seen it clear. So the keys go
+ * one at a time, and only their prefetches run ahead. */
 static size_t mark_new_in_order(const bb_filter *filter, const bb_chunk *chunk, uint8_t *bitmap) {
-    enum { KEYS_AT_ONCE = 512, CACHED_BYTES = 1 << 20 };
+    const bb_key_functions *one_key = &filter->of_integer;
     size_t ones = 0;
-    for (size_t first = 0; first < chunk->count; first += KEYS_AT_ONCE) {
-        size_t count = bb_min(KEYS_AT_ONCE, chunk->count - first);
-        if (filter->size > CACHED_BYTES) {
-            run_every_round(filter, BB_OP_TEST, chunk->keys + first, count, bitmap + first / 8);
+    for (size_t first = 0, fetched = 0; first < chunk->count; first += BB_GROUP) {
+        for (; filter->far && fetched < bb_min(first + 3 * BB_GROUP, chunk->count); fetched++) {
+            one_key->prefetch(filter, chunk->keys[fetched]);
         }
-        ones += filter->one_key->singly[BB_OP_MARK_NEW](filter, chunk->keys + first, count,
-                                                        bitmap + first / 8, BB_BLOCK_MULTIPLIER);
+        ones += one_key->mark_new_few(filter, chunk->keys + first,
+                                      bb_min(BB_GROUP, chunk->count - first), bitmap + first / 8);
     }
     return ones;
 }
 
 size_t bb_run_rounds(const bb_filter *filter, bb_op op, bb_chunk *chunk, uint8_t *bitmap) {
-    const size_t fewest_far = op == BB_OP_TEST ? FEWEST_FAR_LOOKUPS : FEWEST_FAR_INSERTS;
-    if (chunk->count < (filter->size < BB_PREFETCH_FROM_BYTES ? FEWEST_NEAR : fewest_far)) {
-        return filter->one_key->singly[op](filter, chunk->keys, chunk->count, bitmap,
-                                           chunk->mixed ? BB_BLOCK_MULTIPLIER : 0);
+    if (op != BB_OP_MARK) {
+        return (op == BB_OP_TEST ? test_in_rounds(filter, chunk, bitmap)
+                                 : mark_new_in_order(filter, chunk, bitmap));
     }
-    bb_mix_chunk(filter, chunk);
-    if (op == BB_OP_MARK) {
-        run_every_round(filter, op, chunk->keys, chunk->count, bitmap);
-        return 0;
+    for (bb_job job = {.next = chunk->scratch, .op = BB_OP_MARK}; job.round < filter->rounds;
+         job.round++) {
+        run_round(filter, job.round ? job.next : chunk->keys, chunk->count, NULL, job);
     }
-    return op == BB_OP_TEST ? test_in_rounds(filter, chunk, bitmap)
-                            : mark_new_in_order(filter, chunk, bitmap);
+    return 0;
 }
 
 void bb_mark_range(const bb_filter *filter, bb_chunk *chunk, uint64_t start, uint64_t size) {
-    uint8_t in_range[BB_CHUNK / 2 / 8];
-    uint64_t *owned = chunk->scratch + BB_CHUNK / 2, multiplier = BB_BLOCK_MULTIPLIER;
-    bb_mix_chunk(filter, chunk);
-    for (unsigned round = rounds_of(filter); round > 0; round--) {
-        filter->batch->find_in_range(filter, chunk->keys, chunk->count, in_range, multiplier, start,
-                                     size);
-        size_t count = filter->backend->bulk->keep(chunk->keys, 0, in_range, chunk->count, owned);
-        run_round(filter, BB_OP_MARK, owned, count, in_range, multiplier);
-        multiplier *= BB_BLOCK_MULTIPLIER;
+    uint8_t in_range[BB_SHARD_CHUNK / 8];
+    uint64_t *keys = chunk->scratch, *next = keys + BB_SHARD_CHUNK, *owned = next + BB_SHARD_CHUNK;
+    memmove(keys, chunk->keys, chunk->count * sizeof *keys);
+    const size_t padded = pad(keys, chunk->count);
+    for (bb_job job = {.op = BB_OP_MARK, .mixed = chunk->mixed}; job.round < filter->rounds;
+         job.round++, job.mixed = true) {
+        job.next = next;
+        filter->batch->find_in_range(filter, keys, padded, in_range, job, start, size);
+        const size_t count = filter->backend->bulk->keep(keys, 0, in_range, padded, owned);
+        job.next = owned;
+        if (count) {
+            run_round(filter, owned, count, NULL, job);
+        }
+        uint64_t *used = keys;
+        keys = next, next = used;
     }
 }

@@ -23,6 +23,13 @@ BB_INLINE bb_bytes string_of_row(const column *c, size_t row) {
         return (bb_bytes){(const char *)c->items + row * c->width, c->width};
     }
     const int32_t *narrow = c->items;
+    if (c->type == BB_KEYS_ARROW_VIEW) {
+        /* A length, and then up to 12 bytes; or else four of them, a buffer and an offset. */
+        const int32_t *view = narrow + 4 * row;
+        const char *const *buffers = c->arrow_data;
+        return (bb_bytes){view[0] <= 12 ? (const char *)(view + 1) : buffers[view[2]] + view[3],
+                          (size_t)view[0]};
+    }
     const int64_t *wide = c->items;
     int64_t start = c->type == BB_KEYS_ARROW ? narrow[row] : wide[row];
     int64_t end = c->type == BB_KEYS_ARROW ? narrow[row + 1] : wide[row + 1];
@@ -120,8 +127,8 @@ BB_INLINE void hash_column(column c, bb_byte_hash kind, uint64_t seed, uint64_t 
 BB_INLINE void hash_keys(const bb_filter *filter, const bb_keys *keys, bool listed, size_t first,
                          size_t count, uint64_t *hashes) {
     /* Where every string is empty, there may be no data. */
-    column c = {.type = keys->type == BB_KEYS_U32 ? BB_KEYS_FIXED : keys->type,
-                .width = keys->type == BB_KEYS_U32 ? sizeof(uint32_t) : keys->width,
+    column c = {.type = keys->type,
+                .width = keys->width,
                 .rows = keys->count,
                 .items = keys->items ? keys->items : "",
                 .arrow_data = keys->arrow_data ? keys->arrow_data : "",
@@ -144,4 +151,11 @@ BB_FLATTEN void bb_hash_strings(const bb_filter *filter, const bb_keys *keys, si
 BB_FLATTEN void bb_hash_rows(const bb_filter *filter, const bb_keys *keys, uint64_t *rows,
                              size_t count) {
     hash_keys(filter, keys, true, 0, count, rows);
+}
+
+BB_FLATTEN void bb_hash_low_halves(uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t low = (uint32_t)words[i];
+        words[i] = bb_hash_bytes(BB_BYTES_XXH64, 0, &low, sizeof low);
+    }
 }

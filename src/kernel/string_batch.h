@@ -11,4 +11,7 @@ void bb_hash_strings(const bb_filter *filter, const bb_keys *keys, size_t first,
 /* Replaces each row number with the hash of that row. */
 void bb_hash_rows(const bb_filter *filter, const bb_keys *keys, uint64_t *rows, size_t count);
 
+/* Replaces each word with Parquet's hash of its low four bytes. */
+void bb_hash_low_halves(uint64_t *words, size_t count);
+
 #endif

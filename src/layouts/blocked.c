@@ -17,8 +17,7 @@ BB_INLINE unsigned words_in_use(shape s) {
     return word_count(bits_to_cover(s));
 }
 
-BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
-    (void)multiplier;
+BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
     for (unsigned i = 0; i < words_in_use(s); i += 2) {
         unsigned left = s.k - 4 * i;
         uint64_t unused = left < 8 ? BB_EACH_BYTE(NO_BIT) << 8 * left : 0;
@@ -43,18 +42,18 @@ BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
     }
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
+BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
                               shape s) {
     unsigned present = 0xff;
     for (unsigned i = 0; i < words_in_use(s); i += 2) {
-        present &= group_has_bits(bits, offsets, word_at(words, i), word_at(words, i + 1));
+        present &= group_has_bits(base, offsets, word_at(words, i), word_at(words, i + 1));
     }
     return present;
 }
 
-BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
+BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s) {
     for (unsigned i = 0; i < words_in_use(s); i += 2) {
-        group_set_bits(bits, offsets, word_at(words, i), word_at(words, i + 1), s.k - 4 * i);
+        group_set_bits(base, offsets, word_at(words, i), word_at(words, i + 1), s.k - 4 * i);
     }
 }
 

@@ -13,9 +13,8 @@ static const bb_layout_spec spec = {.block_bytes = 8,
                                     .automatic = true};
 
 /* The address's highest six bits that the largest filter does not need for choosing the word. */
-BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
-    (void)s;
-    put_word(words, 0, move_bit(in_each_lane(1), low_product(key, multiplier) >> 21));
+BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
+    put_word(words, 0, move_bit(in_each_lane(1), low_product(key, s.multiplier) >> 21));
 }
 
 #define VARIANTS(X) X(64)

@@ -1,4 +1,5 @@
 /* Parquet's split-block filter: one bit in each 32-bit word of a 256-bit block. */
+#define TRUSTS_HASHES
 #include "kernel/kernel.h"
 
 static bb_geometry geometry(unsigned k) {
@@ -19,8 +20,8 @@ BB_INLINE unsigned word_count(unsigned max_k) {
     return 1;
 }
 
-BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
-    (void)multiplier, (void)s;
+BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
+    (void)s;
     put_word(words, 0, key);
 }
 
@@ -34,14 +35,14 @@ BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
     half_set_products(block, (uint32_t)words[0], salts);
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
+BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
                               shape s) {
     (void)s;
-    return group_has_products(bits, offsets, words, salts);
+    return group_has_products(base, offsets, words, salts);
 }
 
-BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
-    mark_each(bits, offsets, words, s);
+BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s) {
+    mark_each(base, offsets, words, s);
 }
 
 #define VARIANTS(X) X(8)

@@ -7,9 +7,8 @@ static const bb_layout_spec spec = {.block_bytes = 8,
                                     .model = &bb_model_blocks,
                                     .hash = BB_HASH_FOLDED};
 
-BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
+BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
     enum { POSITIONS_IN_A_WORD = 10 };
-    (void)multiplier;
     bb_lanes bits = in_each_lane(0);
     BB_UNROLL
     for (unsigned i = 0; i < bits_to_cover(s); i++) {

@@ -13,37 +13,37 @@ static const bb_layout_spec spec = {.block_bytes = 64,
                                     .automatic = true};
 
 BB_INLINE unsigned word_count(unsigned max_k) {
-    return max_k == 16 ? 2 : 1;
+    return max_k >= 16 ? 2 : 1;
 }
 
-BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
-    (void)multiplier;
-    put_word(words, 0, bb_sector_pattern(key, s.max_k, false));
-    if (s.max_k == 16) {
-        put_word(words, 1, bb_sector_pattern(key, s.max_k, true));
+BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
+    put_word(words, 0, bb_sector_pattern(key, bits_to_cover(s), false));
+    if (word_count(s.max_k) == 2) {
+        put_word(words, 1, bb_sector_pattern(key, 16, true));
     }
 }
 
 BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s) {
-    return bb_line_has_sectors(block, words, word_at(words, 1), s.max_k);
+    return bb_line_has_sectors(block, words, word_at(words, 1), bits_to_cover(s));
 }
 
 /* With restrict, two patterns share one store. */
 BB_INLINE void mark(uint8_t *restrict block, const uint64_t *restrict words, shape s) {
     bb_line_set_pattern(block, words);
-    if (s.max_k == 16) {
+    if (bits_to_cover(s) == 16) {
         bb_line_set_pattern(block, word_at(words, 1));
     }
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
+BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
                               shape s) {
-    unsigned second = s.max_k < 16 ? 0xff : group_has_pattern(bits, offsets, word_at(words, 1));
-    return second & group_has_pattern(bits, offsets, words);
+    unsigned second =
+        bits_to_cover(s) < 16 ? 0xff : group_has_pattern(base, offsets, word_at(words, 1));
+    return second & group_has_pattern(base, offsets, words);
 }
 
-BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
-    mark_each(bits, offsets, words, s);
+BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s) {
+    mark_each(base, offsets, words, s);
 }
 
 #define VARIANTS(X) X(4) X(8) X(16)

@@ -17,8 +17,8 @@ BB_INLINE unsigned word_count(unsigned max_k) {
     return 1;
 }
 
-BB_INLINE void spread(bb_lanes key, uint64_t multiplier, shape s, uint64_t *words) {
-    (void)multiplier, (void)s;
+BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
+    (void)s;
     put_word(words, 0, bb_window_pattern(key));
 }
 
@@ -32,14 +32,14 @@ BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
     bb_window_set_pattern(block, words);
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
+BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
                               shape s) {
     (void)s;
-    return group_has_windows(bits, offsets, words);
+    return group_has_windows(base, offsets, words);
 }
 
-BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
-    mark_each(bits, offsets, words, s);
+BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s) {
+    mark_each(base, offsets, words, s);
 }
 
 #define VARIANTS(X) X(8)

@@ -19,14 +19,14 @@ BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
     bb_or_word(block, *words);
 }
 
-BB_INLINE unsigned test_group(const uint8_t *bits, const uint64_t *offsets, const uint64_t *words,
+BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
                               shape s) {
     (void)s;
-    return group_has_masks(bits, offsets, words);
+    return group_has_masks(base, offsets, words);
 }
 
-BB_INLINE void mark_group(uint8_t *bits, const uint64_t *offsets, const uint64_t *words, shape s) {
-    mark_each(bits, offsets, words, s);
+BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s) {
+    mark_each(base, offsets, words, s);
 }
 
 #endif

@@ -62,14 +62,29 @@ BB_INLINE void fold_lanes(const uint64_t *keys, uint64_t salt, uint64_t *mixed) 
     _mm256_storeu_si256((void *)mixed, _mm256_xor_si256((__m256i)high, low));
 }
 
-/* One multiply of 32-bit lanes gives both cross terms of the address's high half. */
-#define find_blocks find_blocks
-BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
+/* In the low half of each lane. One multiply of 32-bit lanes gives both of its cross terms. */
+BB_INLINE bb_lanes high_half_of_product(bb_lanes keys, uint64_t multiplier) {
     __m256i cross =
         _mm256_mullo_epi32((__m256i)keys, each_word(multiplier << 32 | multiplier >> 32));
-    bb_lanes low = low_product(keys, multiplier);
-    bb_lanes high = (bb_lanes)_mm256_add_epi32(
-        cross, _mm256_srli_epi64(_mm256_add_epi32(cross, (__m256i)low), 32));
+    __m256i low = (__m256i)low_product(keys, multiplier);
+    return (bb_lanes)_mm256_add_epi32(cross, _mm256_srli_epi64(_mm256_add_epi32(cross, low), 32));
+}
+
+#define swap_halves swap_halves
+BB_INLINE bb_lanes swap_halves(bb_lanes words) {
+    return (bb_lanes)_mm256_shuffle_epi32((__m256i)words, 0xb1);
+}
+
+#define address_of address_of
+BB_INLINE bb_lanes address_of(bb_lanes keys) {
+    return (bb_lanes)_mm256_blend_epi32(
+        (__m256i)low_product(keys, BB_BLOCK_MULTIPLIER),
+        (__m256i)swap_halves(high_half_of_product(keys, BB_BLOCK_MULTIPLIER)), 0xaa);
+}
+
+#define find_blocks find_blocks
+BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
+    bb_lanes low = low_product(keys, multiplier), high = high_half_of_product(keys, multiplier);
     return (low_product(high, span) + (low_product(low, span) >> 32)) >> 32 & -stride;
 }
 #endif
@@ -107,7 +122,7 @@ BB_INLINE size_t keep_of_64(const uint64_t *values, uint64_t first, uint64_t cho
 
 /* Four keys' patterns, each in a 32-bit lane of both halves: the low half serves the first four
  * words of the windows, and the high half the rest. */
-BB_INLINE __m256i missing_of_windows(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE __m256i missing_of_windows(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
     __m256i numbers =
         _mm256_permutevar8x32_epi32(load_256(patterns), _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
@@ -117,28 +132,27 @@ BB_INLINE __m256i missing_of_windows(const uint8_t *base, const uint64_t *offset
     __m256i picked[4];
     BB_UNROLL
     for (unsigned i = 0; i < 4; i++) {
-        picked[i] = _mm256_shuffle_epi8(load_256(base + offsets[i]), bytes);
+        picked[i] = _mm256_shuffle_epi8(load_256(block_at(base, offsets[i])), bytes);
     }
     return _mm256_andnot_si256(own_lanes(picked), bit_masks(numbers));
 }
 
 #define group_has_windows group_has_windows
-BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_windows(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
     return zero_in_both_halves(missing_of_windows(base, offsets, patterns),
                                missing_of_windows(base, offsets + 4, patterns + 4));
 }
 
 #define group_has_masks group_has_masks
-BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
-                                   const uint64_t *masks) {
+BB_INLINE unsigned group_has_masks(uintptr_t base, const uint64_t *offsets, const uint64_t *masks) {
     unsigned answers = 0;
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i += 4) {
         __m256i words[4];
         BB_UNROLL
         for (unsigned j = 0; j < 4; j++) {
-            words[j] = each_word(bb_load_word(base + offsets[i + j]));
+            words[j] = each_word(bb_load_word(block_at(base, offsets[i + j])));
         }
         __m256i all = _mm256_blend_epi32(_mm256_blend_epi32(words[0], words[1], 0x0c),
                                          _mm256_blend_epi32(words[2], words[3], 0xc0), 0xf0);
@@ -149,7 +163,7 @@ BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
 
 /* Four keys' patterns. Each quarter of a line holds two of its words, so each key needs only 16
  * bits of a shuffle's half, and one index vector serves all four. */
-BB_INLINE __m256i missing_of_patterns(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE __m256i missing_of_patterns(uintptr_t base, const uint64_t *offsets,
                                       const uint64_t *patterns) {
     const __m256i by_quarter = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
@@ -158,19 +172,21 @@ BB_INLINE __m256i missing_of_patterns(const uint8_t *base, const uint64_t *offse
     __m256i bytes =
         _mm256_or_si256(_mm256_and_si256(_mm256_srli_epi16(numbers, 3), _mm256_set1_epi8(7)),
                         _mm256_set1_epi16(0x0800));
+    uintptr_t second_half = base + 32;
+    __asm__("" : "+r"(second_half)); /* or gcc spends an addition a key to share an address */
     __m256i picked[4];
     BB_UNROLL
     for (unsigned i = 0; i < 4; i++) {
-        const uint8_t *line = base + offsets[i];
-        picked[i] = _mm256_blend_epi16(_mm256_shuffle_epi8(load_256(line), bytes),
-                                       _mm256_shuffle_epi8(load_256(line + 32), bytes), 0xaa);
+        __m256i low = load_256(block_at(base, offsets[i]));
+        __m256i high = load_256(block_at(second_half, offsets[i]));
+        picked[i] = _mm256_blend_epi16(_mm256_shuffle_epi8(low, bytes), _mm256_shuffle_epi8(high, bytes), 0xaa);
     }
     /* The shuffle ignores bits 4 to 6 of a number, and the table repeats for bit 3. */
     return _mm256_andnot_si256(own_lanes(picked), bit_masks(numbers));
 }
 
 #define group_has_pattern group_has_pattern
-BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_pattern(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
     return zero_in_both_halves(missing_of_patterns(base, offsets, patterns),
                                missing_of_patterns(base, offsets + 4, patterns + 4));
@@ -198,15 +214,16 @@ BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const u
 }
 
 #define group_has_bits group_has_bits
-BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
-                                  const uint64_t *bytes, const uint64_t *bits) {
+BB_INLINE unsigned group_has_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
+                                  const uint64_t *bits) {
     unsigned answers = 0;
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i += 4) {
-        __m256i low = pick_candidates(base + offsets[i], base + offsets[i + 1],
+        __m256i low = pick_candidates(block_at(base, offsets[i]), block_at(base, offsets[i + 1]),
                                       _mm_loadu_si128((const void *)(bytes + i)));
-        __m256i high = pick_candidates(base + offsets[i + 2], base + offsets[i + 3],
-                                       _mm_loadu_si128((const void *)(bytes + i + 2)));
+        __m256i high =
+            pick_candidates(block_at(base, offsets[i + 2]), block_at(base, offsets[i + 3]),
+                            _mm_loadu_si128((const void *)(bytes + i + 2)));
         __m256i picked = _mm256_blendv_epi8(_mm256_permute2x128_si256(low, high, 0x20),
                                             _mm256_permute2x128_si256(low, high, 0x31),
                                             _mm256_slli_epi16(load_256(bytes + i), 3));

@@ -4,9 +4,6 @@
 
 #include "x86.h"
 
-/* These kernels are so short that the core overlaps many probes by itself, even just past L2. */
-#define PREFETCH_FROM_BYTES (UINT64_C(2) << 20)
-
 BB_INLINE __m512i load_512(const void *from) {
     return _mm512_loadu_si512(from);
 }
@@ -43,6 +40,16 @@ BB_INLINE bb_lanes move_bit(bb_lanes bit, bb_lanes number) {
     return (bb_lanes)_mm512_rolv_epi64((__m512i)bit, (__m512i)number);
 }
 
+#define address_of address_of
+BB_INLINE bb_lanes address_of(bb_lanes keys) {
+    return (bb_lanes)_mm512_mullo_epi64((__m512i)keys, loop_constant(BB_BLOCK_MULTIPLIER));
+}
+
+#define swap_halves swap_halves
+BB_INLINE bb_lanes swap_halves(bb_lanes words) {
+    return (bb_lanes)_mm512_rol_epi64((__m512i)words, 32);
+}
+
 #define find_blocks find_blocks
 BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
     __m512i addresses = _mm512_mullo_epi64((__m512i)keys, loop_constant(multiplier));
@@ -74,14 +81,14 @@ BB_INLINE unsigned group_in_range(const uint64_t *offsets, uint64_t start, uint6
 }
 
 #define group_has_masks group_has_masks
-BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
-                                   const uint64_t *masks) {
-    __m512i words = each_word(bb_load_word(base + offsets[0]));
+BB_INLINE unsigned group_has_masks(uintptr_t base, const uint64_t *offsets, const uint64_t *masks) {
+    __m512i words = each_word(bb_load_word(block_at(base, offsets[0])));
     BB_UNROLL
     for (unsigned i = 1; i < GROUP; i++) {
         __mmask8 own = (__mmask8)(1U << i);
         __asm__("" : "+Yk"(own)); /* or the mask is rebuilt for every group */
-        words = _mm512_mask_broadcastq_epi64(words, own, _mm_loadu_si64(base + offsets[i]));
+        words =
+            _mm512_mask_broadcastq_epi64(words, own, _mm_loadu_si64(block_at(base, offsets[i])));
     }
     __m512i missing = _mm512_andnot_si512(words, load_512(masks));
     return _mm512_testn_epi64_mask(missing, missing);
@@ -106,12 +113,12 @@ BB_INLINE __m512i load_block(const uint8_t *block, bool whole_line) {
 
 /* One masked permute a key gathers its eight bytes into its own word of the group. Two chains of
  * them finish in half the time of one. */
-BB_INLINE unsigned blocks_have(const uint8_t *base, const uint64_t *offsets, bool whole_lines,
+BB_INLINE unsigned blocks_have(uintptr_t base, const uint64_t *offsets, bool whole_lines,
                                __m512i bytes, __m512i bits) {
     __m512i picked[2];
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i++) {
-        __m512i block = load_block(base + offsets[i], whole_lines);
+        __m512i block = load_block(block_at(base, offsets[i]), whole_lines);
         picked[i / 4] =
             i % 4 ? _mm512_mask_permutexvar_epi8(picked[i / 4], bytes_of_words(i % 4), bytes, block)
                   : _mm512_permutexvar_epi8(bytes, block);
@@ -122,13 +129,13 @@ BB_INLINE unsigned blocks_have(const uint8_t *base, const uint64_t *offsets, boo
 }
 
 #define group_has_bits group_has_bits
-BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
-                                  const uint64_t *bytes, const uint64_t *bits) {
+BB_INLINE unsigned group_has_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
+                                  const uint64_t *bits) {
     return blocks_have(base, offsets, true, load_512(bytes), load_512(bits));
 }
 
 #define group_has_pattern group_has_pattern
-BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_pattern(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
     const __m512i first_of_word = each_word(UINT64_C(0x3830282018100800));
     __m512i numbers = load_512(patterns);
@@ -138,7 +145,7 @@ BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offset
 }
 
 #define group_has_windows group_has_windows
-BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_windows(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
     const __m512i first_of_word = each_word(UINT64_C(0x1c1814100c080400));
     __m512i numbers = load_512(patterns);
@@ -188,7 +195,7 @@ BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_
 }
 
 #define group_set_bits group_set_bits
-BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,
+BB_INLINE void group_set_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
                               const uint64_t *bits, unsigned count) {
     (void)count;
     bit_planes all = to_planes(load_512(bytes), load_512(bits));
@@ -202,7 +209,7 @@ BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint
     for (unsigned i = 0; i < GROUP; i++) {
         bit_planes key = {each_word(planes[0][i]), each_word(planes[1][i]),
                           each_word(planes[2][i])};
-        or_512(base + offsets[i], from_planes(key));
+        or_512(block_at(base, offsets[i]), from_planes(key));
     }
 }
 

@@ -15,8 +15,9 @@
 #define SCALAR_KEYS 0
 #endif
 
-#ifndef PREFETCH_FROM_BYTES
-#define PREFETCH_FROM_BYTES BB_PREFETCH_FROM_BYTES
+/* Whether the commonest batches get copies of the pipeline to themselves. */
+#ifndef WORTH_COPIES
+#define WORTH_COPIES true
 #endif
 
 #ifndef join_lanes
@@ -47,6 +48,18 @@ BB_INLINE bb_lanes move_bit(bb_lanes bit, bb_lanes number) {
 }
 #endif
 
+#ifndef address_of
+BB_INLINE bb_lanes address_of(bb_lanes keys) {
+    return keys * bb_in_register(BB_BLOCK_MULTIPLIER);
+}
+#endif
+
+#ifndef swap_halves
+BB_INLINE bb_lanes swap_halves(bb_lanes words) {
+    return words << 32 | words >> 32;
+}
+#endif
+
 #ifndef find_blocks
 /* bb_block_offset of keys * multiplier, for a span below 2^32. A backend with several lanes must
  * have its own. */
@@ -56,9 +69,9 @@ BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span
 #endif
 
 #ifndef group_has_windows
-BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_windows(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
-    RETURN_ANSWERS(i, bb_window_has_pattern(base + offsets[i], patterns + i));
+    RETURN_ANSWERS(i, bb_window_has_pattern(block_at(base, offsets[i]), patterns + i));
 }
 #endif
 
@@ -69,30 +82,29 @@ BB_INLINE unsigned group_in_range(const uint64_t *offsets, uint64_t start, uint6
 #endif
 
 #ifndef group_has_pattern
-BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_pattern(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
-    RETURN_ANSWERS(i, bb_line_has_pattern(base + offsets[i], patterns + i));
+    RETURN_ANSWERS(i, bb_line_has_pattern(block_at(base, offsets[i]), patterns + i));
 }
 #endif
 
 #ifndef group_has_bits
-BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
-                                  const uint64_t *bytes, const uint64_t *bits) {
-    RETURN_ANSWERS(i, line_has_bits(base + offsets[i], bytes + i, bits + i));
+BB_INLINE unsigned group_has_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
+                                  const uint64_t *bits) {
+    RETURN_ANSWERS(i, line_has_bits(block_at(base, offsets[i]), bytes + i, bits + i));
 }
 #endif
 
 #ifndef group_has_products
-BB_INLINE unsigned group_has_products(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_products(uintptr_t base, const uint64_t *offsets,
                                       const uint64_t *hashes, const uint32_t *salts) {
-    RETURN_ANSWERS(i, half_has_products(base + offsets[i], (uint32_t)hashes[i], salts));
+    RETURN_ANSWERS(i, half_has_products(block_at(base, offsets[i]), (uint32_t)hashes[i], salts));
 }
 #endif
 
 #ifndef group_has_masks
-BB_INLINE unsigned group_has_masks(const uint8_t *base, const uint64_t *offsets,
-                                   const uint64_t *masks) {
-    RETURN_ANSWERS(i, (masks[i] & ~bb_load_word(base + offsets[i])) == 0);
+BB_INLINE unsigned group_has_masks(uintptr_t base, const uint64_t *offsets, const uint64_t *masks) {
+    RETURN_ANSWERS(i, (masks[i] & ~bb_load_word(block_at(base, offsets[i]))) == 0);
 }
 #endif
 
@@ -120,13 +132,13 @@ BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_
 #endif
 
 #ifndef group_set_bits
-BB_INLINE void group_set_bits(uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,
+BB_INLINE void group_set_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
                               const uint64_t *bits, unsigned count) {
     uint8_t masks[GROUP * sizeof *bits];
     one_hot_bytes(bits, masks);
     __asm__("" : "+m"(masks)); /* a byte is cheaper to load than to take from a register */
     for (size_t key = 0; key < GROUP; key++) {
-        uint8_t *line = base + offsets[key];
+        uint8_t *line = block_at(base, offsets[key]);
         __asm__("" : "+r"(line)); /* or gcc adds the offset again for each byte */
         BB_UNROLL
         for (size_t i = 0; i < 8; i++) {

@@ -25,7 +25,7 @@ BB_INLINE unsigned none_missing(const uint8x16_t pairs[4]) {
 }
 
 /* Without `bytes`, the numbers are patterns. */
-BB_INLINE unsigned lines_have(const uint8_t *base, const uint64_t *offsets, const uint64_t *bytes,
+BB_INLINE unsigned lines_have(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
                               const uint64_t *numbers) {
     uint8x16_t missing[4];
     BB_UNROLL
@@ -33,21 +33,21 @@ BB_INLINE unsigned lines_have(const uint8_t *base, const uint64_t *offsets, cons
         uint8x16_t bits = vreinterpretq_u8_u64(vld1q_u64(numbers + i));
         uint8x16_t index =
             bytes ? vreinterpretq_u8_u64(vld1q_u64(bytes + i)) : bb_pattern_bytes(bits);
-        uint64x2_t picked = vcopyq_laneq_u64(pick(base + offsets[i], index), 1,
-                                             pick(base + offsets[i + 1], index), 1);
+        uint64x2_t picked = vcopyq_laneq_u64(pick(block_at(base, offsets[i]), index), 1,
+                                             pick(block_at(base, offsets[i + 1]), index), 1);
         missing[i / 2] = vbicq_u8(bb_byte_masks(bits), vreinterpretq_u8_u64(picked));
     }
     return none_missing(missing);
 }
 
 #define group_has_bits group_has_bits
-BB_INLINE unsigned group_has_bits(const uint8_t *base, const uint64_t *offsets,
-                                  const uint64_t *bytes, const uint64_t *bits) {
+BB_INLINE unsigned group_has_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
+                                  const uint64_t *bits) {
     return lines_have(base, offsets, bytes, bits);
 }
 
 #define group_has_pattern group_has_pattern
-BB_INLINE unsigned group_has_pattern(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_pattern(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
     return lines_have(base, offsets, NULL, patterns);
 }
@@ -75,14 +75,14 @@ BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_
 }
 
 #define group_has_windows group_has_windows
-BB_INLINE unsigned group_has_windows(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_windows(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
     /* Two keys' windows are the four registers of one table lookup. */
     const uint64x2_t first_of_word = {UINT64_C(0x1c1814100c080400), UINT64_C(0x3c3834302c282420)};
     uint8x16_t missing[4];
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i += 2) {
-        const uint8_t *first = base + offsets[i], *second = base + offsets[i + 1];
+        const uint8_t *first = block_at(base, offsets[i]), *second = block_at(base, offsets[i + 1]);
         uint8x16x4_t both = {
             {vld1q_u8(first), vld1q_u8(first + 16), vld1q_u8(second), vld1q_u8(second + 16)}};
         uint8x16_t numbers = vreinterpretq_u8_u64(vld1q_u64(patterns + i));
@@ -112,14 +112,14 @@ BB_INLINE void half_set_products(uint8_t *half, uint32_t hash, const uint32_t *s
 }
 
 #define group_has_products group_has_products
-BB_INLINE unsigned group_has_products(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_products(uintptr_t base, const uint64_t *offsets,
                                       const uint64_t *hashes, const uint32_t *salts) {
     uint8x16_t missing[4];
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i += 2) {
-        missing[i / 2] =
-            vpmaxq_u8(missing_products(base + offsets[i], (uint32_t)hashes[i], salts),
-                      missing_products(base + offsets[i + 1], (uint32_t)hashes[i + 1], salts));
+        missing[i / 2] = vpmaxq_u8(
+            missing_products(block_at(base, offsets[i]), (uint32_t)hashes[i], salts),
+            missing_products(block_at(base, offsets[i + 1]), (uint32_t)hashes[i + 1], salts));
     }
     return none_missing(missing);
 }

@@ -8,6 +8,9 @@
 
 #include <simde/x86/sse2.h>
 
+/* Probing takes so long here that the choices around it do not count. */
+#define WORTH_COPIES false
+
 #define FOUR_BITS(n) UINT64_C(1) << (n), UINT64_C(2) << (n), UINT64_C(4) << (n), UINT64_C(8) << (n)
 #define SIXTEEN_BITS(n) FOUR_BITS(n), FOUR_BITS((n) + 4), FOUR_BITS((n) + 8), FOUR_BITS((n) + 12)
 

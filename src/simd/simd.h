@@ -27,14 +27,20 @@ enum { GROUP = BB_GROUP, NO_BIT = 0x80 };
 /* Byte i is 1 << i. */
 #define BIT_OF_EACH_BYTE UINT64_C(0x8040201008040201)
 
+/* With a base of 0, the offsets are whole addresses. */
+BB_INLINE uint8_t *block_at(uintptr_t base, uint64_t offset) {
+    return (uint8_t *)(base + offset);
+}
+
 BB_INLINE uint8_t byte_of(const uint64_t *word, size_t i) {
     return ((const uint8_t *)word)[i];
 }
 
+/* Not memcpy, which gcc may do in halves: a whole vector's load would then wait for both. */
+typedef bb_lanes lanes_anywhere __attribute__((aligned(1), may_alias));
+
 BB_INLINE bb_lanes load_lanes(const uint64_t *from) {
-    bb_lanes lanes;
-    memcpy(&lanes, from, sizeof lanes);
-    return lanes;
+    return *(const lanes_anywhere *)from;
 }
 
 BB_INLINE bb_lanes in_each_lane(uint64_t value) {

@@ -64,12 +64,12 @@ BB_INLINE unsigned zero_in_both_halves(__m256i first, __m256i second) {
 }
 
 /* Saturating packs keep a lane non-zero, so four keys' missing bits fit one register. */
-BB_INLINE __m256i missing_products(const uint8_t *base, const uint64_t *offsets,
-                                   const uint64_t *hashes, const uint32_t *salts) {
+BB_INLINE __m256i missing_products(uintptr_t base, const uint64_t *offsets, const uint64_t *hashes,
+                                   const uint32_t *salts) {
     __m256i missing[4];
     BB_UNROLL
     for (unsigned i = 0; i < 4; i++) {
-        missing[i] = _mm256_andnot_si256(load_256(base + offsets[i]),
+        missing[i] = _mm256_andnot_si256(load_256(block_at(base, offsets[i])),
                                          product_mask((uint32_t)hashes[i], salts));
     }
     return _mm256_packs_epi16(_mm256_packs_epi32(missing[0], missing[1]),
@@ -77,7 +77,7 @@ BB_INLINE __m256i missing_products(const uint8_t *base, const uint64_t *offsets,
 }
 
 #define group_has_products group_has_products
-BB_INLINE unsigned group_has_products(const uint8_t *base, const uint64_t *offsets,
+BB_INLINE unsigned group_has_products(uintptr_t base, const uint64_t *offsets,
                                       const uint64_t *hashes, const uint32_t *salts) {
     return zero_in_both_halves(missing_products(base, offsets, hashes, salts),
                                missing_products(base, offsets + 4, hashes + 4, salts));

@@ -123,8 +123,10 @@ static bb_stats estimate(const bb_design *design, bb_reader *reader) {
         rate_sum += tally.rates;
     }
     double fill = (double)set_bits / (8 * (double)design->size), keys = keys_at_fill(design, fill);
-    return (bb_stats){fill, keys,
-                      bb_with_collisions(design, rate_sum / (double)blocks_in(design), keys, 0)};
+    return (bb_stats){
+        .fill = fill,
+        .keys = keys,
+        .fpr = bb_with_collisions(design, rate_sum / (double)blocks_in(design), keys, 0)};
 }
 
 const bb_model bb_model_blocks = {rate, likely_k, keys_at_fill, estimate};

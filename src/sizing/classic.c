@@ -129,8 +129,9 @@ static bb_stats estimate(const bb_design *design, bb_reader *reader) {
         set_bits += reader->filter->backend->arrays->count_ones(reader->bits, reader->size);
     }
     double fill = (double)set_bits / (8 * (double)design->size), keys = keys_at_fill(design, fill);
-    return (bb_stats){fill, keys,
-                      with_collisions(design, design->k, pow(fill, design->k), keys, fill)};
+    return (bb_stats){.fill = fill,
+                      .keys = keys,
+                      .fpr = with_collisions(design, design->k, pow(fill, design->k), keys, fill)};
 }
 
 const bb_model bb_model_classic = {rate, likely_k, keys_at_fill, estimate};

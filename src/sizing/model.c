@@ -29,9 +29,9 @@ double bb_predict_fpr(bb_layout layout, unsigned k, uint64_t size_bytes, uint64_
     return design.spec->model->rate(&design, keys);
 }
 
-bb_stats bb_estimate(const bb_filter *filter) {
+void bb_estimate_ptr(const bb_filter *filter, bb_stats *stats) {
     bb_design design = bb_design_of(filter);
     bb_reader reader;
     bb_reader_start(&reader, filter);
-    return design.spec->model->estimate(&design, &reader);
+    *stats = design.spec->model->estimate(&design, &reader);
 }

@@ -1,5 +1,6 @@
 /* Turns a request into a layout, a k and a size, by searching the model. */
 #include "search.h"
+#include "storage/format.h"
 
 #include <math.h>
 
@@ -74,7 +75,11 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
             bb_settle_k(&search);
         }
     }
-    *plan = (bb_plan){design->layout, design->k, design->size, search.rate};
+    *plan = (bb_plan){.layout = design->layout,
+                      .k = design->k,
+                      .size_bytes = design->size,
+                      .fpr = search.rate,
+                      .hash = design->hash->id};
     return request->fpr > 0 && search.rate > request->fpr ? BB_ERROR_UNREACHABLE : BB_OK;
 }
 
@@ -134,6 +139,21 @@ static bb_status make_foldable(const bb_options *request, bb_plan *plan) {
     return BB_OK;
 }
 
+/* Nothing in them is left to choose, so they give the same filter in every release. */
+static bb_options exact_options(bb_options options, const bb_plan *plan) {
+    options.layout = plan->layout;
+    options.k = plan->k;
+    options.size_bytes = plan->size_bytes;
+    options.hash = plan->hash;
+    if (options.stated_fpr == 0 && bb_format_version(&options) > 1) {
+        options.stated_fpr = (float)options.fpr;
+    }
+    options.capacity = 0;
+    options.fpr = 0;
+    options.foldable = false;
+    return options;
+}
+
 bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
     if (!options || !plan) {
         return BB_ERROR_ARGUMENT;
@@ -170,7 +190,11 @@ bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
     }
     bb_status status = plan_request(&request, plan);
     /* Arrow's powers of two fold as they are. */
-    return status == BB_OK && request.foldable && !request.arrow_sizes
-               ? make_foldable(&request, plan)
-               : status;
+    if (status == BB_OK && request.foldable && !request.arrow_sizes) {
+        status = make_foldable(&request, plan);
+    }
+    if (status == BB_OK) {
+        plan->options = exact_options(request, plan);
+    }
+    return status;
 }

@@ -174,7 +174,8 @@ static bb_stats estimate(const bb_design *design, bb_reader *reader) {
     }
     double fill = (double)set_bits / (8 * (double)design->size), keys = keys_at_fill(design, fill);
     double passes = products / pow(32, WORDS) / starts_in(design);
-    return (bb_stats){fill, keys, bb_with_collisions(design, passes, keys, 0)};
+    return (bb_stats){
+        .fill = fill, .keys = keys, .fpr = bb_with_collisions(design, passes, keys, 0)};
 }
 
 const bb_model bb_model_window = {rate, likely_k, keys_at_fill, estimate};

@@ -6,7 +6,12 @@
 #include <stdatomic.h>
 
 /* All but window, which comes last. */
-#define EACH_SHARED_LAYOUT(layout) for (bb_layout layout = 1; layout < BB_LAYOUT_WINDOW; (layout)++)
+static bool can_be_shared(bb_layout layout) {
+    const bb_options options = {.size_bytes = 64, .layout = layout, .concurrent = true};
+    return bb_plan_filter(&options, &(bb_plan){0}) != BB_ERROR_UNSUPPORTED;
+}
+
+#define EACH_SHARED_LAYOUT(layout) EACH_LAYOUT(layout) if (can_be_shared(layout))
 
 enum { THREADS = 4, KEYS = 40000, STEP = 100, SIZE = 4 * KEYS };
 

@@ -15,14 +15,21 @@ static bb_filter *built_at(const bb_filter *like, uint64_t size, uint64_t keys) 
 }
 
 static void check_shrink(bb_options options, uint64_t keys) {
-    bb_filter *filter = insert_range(create(options), 0, keys);
+    bb_filter *filter = insert_range(create(options), 0, keys), *direct;
     uint64_t before = bb_size_bytes(filter), block = block_bytes(options.layout);
-    assert_ok(bb_shrink(filter, options.fpr));
+    const bb_status status = bb_shrink(filter, options.fpr);
     uint64_t after = bb_size_bytes(filter);
+    if (status == BB_ERROR_NO_DIVISOR && !options.foldable) {
+        direct = built_at(filter, after * 6 / 10, keys);
+        assert_true(bb_estimate(direct).fpr <= options.fpr);
+        bb_destroy(direct);
+    } else {
+        assert_ok(status);
+    }
     assert_true(after == before || bb_estimate(filter).fpr <= options.fpr);
 
     /* Still a filter like any other. */
-    bb_filter *direct = built_at(filter, after, keys + 10);
+    direct = built_at(filter, after, keys + 10);
     assert_ok(bb_insert_u64(filter, keys));
     assert_same_bits(insert_range(filter, keys + 1, 9), direct);
     bb_destroy(direct);
