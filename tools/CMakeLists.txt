@@ -10,10 +10,12 @@ foreach(name page.html style.css figure.js explorer.js table.js)
 endforeach()
 file(CONFIGURE OUTPUT page_files.h CONTENT "${page_files}")
 
+blockbloom_require(zlib HEADER zlib.h LIBRARY z DEBIAN zlib1g-dev BREW zlib)
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c commands/*.c pick/*.c ranking/*.c report/*.c shell/*.c)
 add_library(blockbloom_tools STATIC ${sources})
 target_include_directories(blockbloom_tools PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(blockbloom_tools PUBLIC blockbloom_bench)
+target_link_libraries(blockbloom_tools PUBLIC blockbloom_bench PRIVATE blockbloom_dep_zlib)
 
 add_executable(blockbloom_command main.c)
 set_target_properties(blockbloom_command PROPERTIES OUTPUT_NAME blockbloom)

@@ -10,6 +10,5 @@ build_in "$build"
 # A folder for each run, so that none replaces an earlier one.
 mkdir -p "$build/runs"
 run=$(mktemp -d "$build/runs/$(date +%Y%m%d-%H%M)-XXX")
-"$build/blockbloom" bench "$@" --out "$run/results.json"
-echo
-"$build/blockbloom" report "$run/results.json" --out "$run"
+"$build/blockbloom" bench "$@" --out "$run/results.json" >/dev/null
+"$build/blockbloom" report "$run/results.json" --brief --out "$run"

@@ -23,7 +23,10 @@ char *describe_settings(const point *p, unsigned varying) {
     }
     for (axis a = 0; a < AXIS_BACKEND; a++) {
         bool told = a == AXIS_BITS || field_number(&fields[a], p) != fields[a].usual;
-        if (told && a != AXIS_OP && a != AXIS_ACCESS && (fixed_axes(p, varying) & VARY(a))) {
+        if (a == AXIS_BITS && p->target_fpr > 0 && !(varying & VARY(a))) {
+            g_string_append_printf(words, "%sa rate of %s", words->len ? ", " : "",
+                                   as_percent(p->target_fpr).text);
+        } else if (told && a != AXIS_OP && a != AXIS_ACCESS && (fixed_axes(p, varying) & VARY(a))) {
             g_string_append_printf(words, "%s%s%s%s", words->len ? ", " : "",
                                    before[a] ? before[a] : "", axis_label(a, p),
                                    after[a] ? after[a] : "");
@@ -56,7 +59,10 @@ phrase as_size_and_level(const results *run, uint64_t size_bytes) {
 phrase as_measured_rate(const record *r) {
     phrase rate = {"-"};
     if (!isnan(r->fpr.value)) {
-        g_snprintf(rate.text, sizeof rate.text, "%s%s", r->fpr_is_upper_bound ? "<" : "",
+        g_snprintf(rate.text, sizeof rate.text, "%s%s",
+                   r->fpr_is_upper_bound ? "<"
+                   : r->fpr_is_modelled  ? "~"
+                                         : "",
                    as_percent(r->fpr.value).text);
     }
     return rate;
@@ -68,6 +74,31 @@ const char *kind_name(const point *p) {
         kind++;
     }
     return field_text(kind, p);
+}
+
+/* Ever longer names for a run, until one is its own. */
+static char *label_attempt(const results *run, size_t index, int attempt) {
+    const char *label = context_text(run, "label");
+    g_autofree char *path = g_utf8_make_valid(run->path, -1);
+    const char *plain = *label ? label : base_name(path);
+    return attempt == 0   ? g_strdup(plain)
+           : attempt == 2 ? g_strdup_printf("%s (%zu)", plain, index + 1)
+           : *label       ? g_strdup_printf("%s (%s)", label, path)
+                          : g_strdup(path);
+}
+
+const char *run_label(const results *runs, size_t count, size_t index) {
+    for (int attempt = 0;; attempt++) {
+        g_autofree char *label = label_attempt(&runs[index], index, attempt);
+        size_t alike = 0;
+        for (size_t i = 0; i < count; i++) {
+            g_autofree char *other = label_attempt(&runs[i], i, attempt);
+            alike += g_str_equal(label, other) != 0;
+        }
+        if (alike == 1) {
+            return g_intern_string(label);
+        }
+    }
 }
 
 phrase as_axis_name(axis a) {

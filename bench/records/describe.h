@@ -24,11 +24,14 @@ const char *cache_level(const results *run, uint64_t size_bytes);
 /* "256 KiB (L2)" */
 phrase as_size_and_level(const results *run, uint64_t size_bytes);
 
-/* A measured rate; "<" marks an upper bound. */
+/* A measured rate; "<" marks an upper bound, and "~" one that was too low to count. */
 phrase as_measured_rate(const record *r);
 
 /* "layout", "peer", "plug-in" and so on. */
 const char *kind_name(const point *p);
+
+/* The run's label, or as much of its path as tells it from the others. The text is interned. */
+const char *run_label(const results *runs, size_t count, size_t index);
 
 /* For a heading: "way of calling", "hit rate". */
 phrase as_axis_name(axis a);

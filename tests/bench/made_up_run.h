@@ -3,7 +3,7 @@
 #define TEST_MADE_UP_RUN_H
 
 #include "check.h"
-#include "ranking/study.h"
+#include "report/findings.h"
 
 enum { MADE_UP_ROUNDS = 9 };
 
@@ -46,6 +46,7 @@ static inline record made_up(const char *name, int kind, uint64_t size_bytes, do
         &(bb_options){.capacity = r.at.capacity, .size_bytes = size_bytes, .layout = layout},
         &plan));
     r.at.k = plan.k;
+    r.slices = 1;
     r.fpr_model = plan.fpr;
     set_rate(&r, plan.fpr);
     set_time(&r, ns, NULL, 0);
@@ -67,6 +68,75 @@ static inline record *add_fuse_filter(results *run, uint64_t size_bytes, double 
     r->fpr_model = 1.0 / 256;
     set_rate(r, r->fpr_model);
     return r;
+}
+
+/* A run of the project's own, which is replaced now and then: tests may assume nothing of its
+ * times. */
+static inline results reference_run(void) {
+    results run;
+    assert_true(results_read_measured(GOLDEN "/../../results/reference.json", &run));
+    return run;
+}
+
+/* Batch lookups, with the rule that the report uses. */
+static inline need need_of(uint64_t count, double fpr) {
+    need n = {count, fpr, .miss_ns = NAN, .hit_rate = 0.1, .workload = usual_point()};
+    n.workload.backend = bb_backend_name(0);
+    return n;
+}
+
+/* The sentences of an answer, a line each. The caller frees them. */
+static inline char *words_of(const advice *a) {
+    g_auto(answer) w = answer_with(a);
+    GString *words = g_string_new("");
+    const GPtrArray *parts[] = {w.verdict, w.alternatives, w.doubts};
+    for (size_t part = 0; part < LENGTH(parts); part++) {
+        for (guint i = 0; i < parts[part]->len; i++) {
+            g_string_append_printf(words, "%s\n", (const char *)parts[part]->pdata[i]);
+        }
+    }
+    return g_string_free(words, FALSE);
+}
+
+static inline void assert_says(const advice *a, const char *words, bool expected) {
+    g_autofree char *said = words_of(a);
+    if ((strstr(said, words) != NULL) != expected) {
+        fail_with("'%s' is %s:\n%s", words, expected ? "not in" : "in", said);
+    }
+}
+
+/* Everything between records and advice, for tests to look into. */
+typedef struct {
+    need need;
+    GPtrArray *machines;
+    evidence evidence;
+    advice advice;
+} inquiry;
+
+static inline inquiry *ask(const results *runs, size_t count, need n) {
+    inquiry *q = g_new(inquiry, 1);
+    q->need = n;
+    q->machines = g_ptr_array_new_with_free_func((GDestroyNotify)estimator_free);
+    for (size_t i = 0; i < count; i++) {
+        g_ptr_array_add(q->machines, estimator_new(&runs[i], runs[i].path, &n.workload, NULL));
+    }
+    q->evidence = estimate(q->machines, &q->need);
+    q->advice = advise(&q->need, &q->evidence);
+    return q;
+}
+
+static inline void inquiry_free(inquiry *q) {
+    advice_free(&q->advice);
+    evidence_free(&q->evidence);
+    g_ptr_array_unref(q->machines);
+    g_free(q);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(inquiry, inquiry_free)
+
+static inline void assert_answer(const results *run, uint64_t count, double rate, const char *words,
+                                 bool expected) {
+    g_autoptr(inquiry) q = ask(run, 1, need_of(count, rate));
+    assert_says(&q->advice, words, expected);
 }
 
 #endif

@@ -41,10 +41,24 @@ TEST(one_repetition_as_fast_as_before_clears_the_code) {
     assert_int_equal(judge_change(&before, &after, 0.1).verdict, CHANGE_UNSURE);
 }
 
+TEST(a_higher_rate_fails_whatever_the_time_did) {
+    record before = timed(10, 0.01, 1, ""), after = timed(5, 0.01, 1, "");
+    before.fpr = (interval){0.0096, 0.0095, 0.0097};
+    after.fpr = (interval){0.095, 0.094, 0.096};
+    after.false_positives = 1000;
+    assert_int_equal(judge_change(&before, &after, 10).verdict, CHANGE_RATE);
+    after.false_positives = 3;
+    assert_int_equal(judge_change(&before, &after, 10).verdict, CHANGE_FASTER);
+    after.false_positives = 1000;
+    after.fpr = (interval){0.0101, 0.01, 0.0102};
+    assert_int_equal(judge_change(&before, &after, 10).verdict, CHANGE_FASTER);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_control_tells_slower_code_from_a_slower_host),
         cmocka_unit_test(one_repetition_as_fast_as_before_clears_the_code),
+        cmocka_unit_test(a_higher_rate_fails_whatever_the_time_did),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

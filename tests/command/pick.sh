@@ -18,7 +18,8 @@ refuses 1 "the nearest possible is --memory '1.72 MiB', or --fpr 1.78%" \
 refuses 1 "at a rate of 50% or less; the nearest possible is --memory '177 KiB'" \
     pick --count 1M --memory 1KiB
 refuses 1 "no filter holds" pick --count 1M --fpr 0.5% --memory 1.15MiB
-has "fuse8 would do if the set never changes" refused.err
+has " would do if the set never changes" refused.err
+refuses 1 "limited to 1 TiB" pick --count 1e12 --fpr 0.1%
 refuses 1 "cannot delete" pick --count 1M --deletes --fpr 1e-9
 
 # Every option takes effect or is refused.
@@ -42,7 +43,7 @@ has "Break-even" advice.txt
 blockbloom pick --count 5k --access single --backend portable >advice.txt 2>/dev/null
 lacks -inline advice.txt
 
-blockbloom pick --count 5k --scenario lsm >lsm.txt 2>/dev/null
+blockbloom pick --count 5k --scenario lsm --code >lsm.txt 2>/dev/null
 has "Assuming --filters 8 --fan-out 8 --access each --keys strings" lsm.txt
 has "bb_may_contain_each(" lsm.txt
 
@@ -74,7 +75,7 @@ has '"code": null' deletes.json
 read -ra flags <<<"$C_FLAGS"
 "$CC" "${flags[@]}" -shared -fPIC -I"$INCLUDE" "$INCLUDE/../examples/plugin.c" -o example.so
 blockbloom pick --count 5k --fpr 2% --plugin ./example.so >plugin.txt 2>/dev/null
-same "$(awk '$1 == "example" { print ($6 + 0 > 0.5 && $6 + 0 <= 2) }' plugin.txt)" 1
+same "$(awk '$1 == "example" { print ($6 + 0 > 1.6 && $6 + 0 <= 2) }' plugin.txt)" 1
 blockbloom pick --count 5k --fpr 1% --memory 6400 --plugin ./example.so >/dev/null 2>notes.txt
 has "left out: example, since it does not keep within the ceilings" notes.txt
 

@@ -13,7 +13,7 @@ recommends classic 100k --miss-cost 1ms --memory 200kB
 has "Interpolated between 16 KiB and 256 KiB" pick.json
 
 # The file's doubts carry over.
-has "The file is from blockbloom 0.1" pick.json
+has "The run is from blockbloom 0.1" pick.json
 has "The run noted: the load average is 1.7" pick.json
 recommends sectorized 100k --fpr 1% --threads 2
 same "$(json_value verdict pick.json)" "in doubt"
@@ -30,13 +30,39 @@ cannot "--keys hashes" 100k --keys hashes
 cannot "--hit-rates 0.75" 100k --hit-rate 75%
 cannot "--batch-sizes 16" 100k --batch-size 16
 cannot "--filters 10" 100k --filters 10
-cannot "--backends avx2" 100k --backend avx2
+cannot "--backends avx2; it can answer for --backend avx512" 100k --backend avx2
 cannot "around its size" 1G
-cannot "at its k" 10k --fpr 1e-9
+cannot "at its k" 1M --fpr 1e-9
 seq 9000 >keys.txt
 cannot "not measured on these keys" 7000 --key-file keys.txt
-blockbloom pick --from "$old" --count 50k --fpr 0.01% >advice.txt
-same "$(awk '$1 == "classic" { print $5 }' advice.txt | sort | paste -sd' ' -)" "6 8"
+blockbloom pick --from "$old" --count 50k --fpr 1e-6 >advice.txt
+has "Doubt: Left out, for lack of times: classic with k = 20" advice.txt
+lacks "int main" advice.txt
+has "bb_options options = {" advice.txt
+
+# The report and pick give one answer, for one machine or several.
+reference=$GOLDEN/../../results/reference.json
+agree() {
+    local from=() file
+    for file in "${@:3}"; do
+        from+=(--from "$file")
+    done
+    blockbloom report "${@:3}" --count "$1" --fpr "$2" --brief --out page >report.txt 2>/dev/null
+    blockbloom pick "${from[@]}" --count "$1" --fpr "$2" >advice.txt 2>notes.txt
+    same "$(grep '^Use ' report.txt | tail -1)" "$(grep '^Use .* bits a key' advice.txt)"
+}
+agree 10M 0.001% "$reference"
+agree 50k 2% "$old"
+agree 100k 1% "$old" "$reference"
+has "on the slowest machine" advice.txt
+
+# A file with one backend answers for that one, and says so.
+tiny --backends portable --out portable.json
+agree 10k 1% portable.json
+[ "$(json_value backend portable.json)" = portable ] || has "as for --backend portable" notes.txt
+tiny --layouts classic --out classic.json
+tiny --layouts blocked --out blocked.json
+refuses 1 "cannot answer together" pick --count 10k --from classic.json --from blocked.json
 
 # uses CALL SUBJECT ACCESS KEYS OP [FILTERS FAN-OUT]: with only that subject measured, the program
 # makes the filter that was recommended, and gets its answers through that call.
@@ -46,7 +72,7 @@ uses() {
     tiny --layouts "$2:8" --access "$3" --keys "$4" --ops "$5" --filters "$filters" \
         --fan-outs "$fan_out" --sizes 4KiB,32KiB
     blockbloom pick --from run.json --count 10k --access "$3" --keys "$4" --op "$5" \
-        --filters "$filters" --fan-out "$fan_out" >advice.txt
+        --filters "$filters" --fan-out "$fan_out" --code >advice.txt
     sed -n '/^#include <blockbloom.h>/,$p' advice.txt >program.c
     has "$1(" program.c
     "$CC" "${flags[@]}" -std=c11 -Wall -Wextra -Werror -I"$INCLUDE" program.c "$LIBRARY" -lm -o program

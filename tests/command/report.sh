@@ -42,8 +42,14 @@ diff -r before page
 refuses 2 "--fpr" report run.json --fpr 2
 refuses 2 "--out" report run.json --out -
 
-blockbloom report run.json --fpr 0.5% --out page >report.out
-has "at a rate of 0.5% it needs" report.out
+refuses 2 "--count" report run.json --count 0
+
+blockbloom report run.json --count 30k --fpr 0.5% --brief --out page >report.out
+has "for 30k keys at a rate of 0.5% it needs" report.out
+has "Speed-up over classic, on 1 / 2 threads" report.out
+[ "$(wc -l <report.out)" -le 25 ]
+blockbloom report run.json --count 1G --out page >report.out
+has "Nothing was measured near 1G keys" report.out
 
 sed 's/"ns_low":[0-9.]*/"ns_low":1e-300/' run.json >absurd.json
 blockbloom report absurd.json --out absurd >/dev/null
@@ -98,6 +104,17 @@ with_times 12 9 15 >noisy.json
 blockbloom compare old.json noisy.json --fail-above 10% >/dev/null
 blockbloom compare old.json slower.json --fail-above 25% >compared.txt
 has "1.20     1.18-1.22  slower" compared.txt
-status=0
-blockbloom compare old.json slower.json --fail-above 10% >/dev/null 2>&1 || status=$?
-same "$status" 1
+
+# fails FILE WORDS: against old.json, and only with --fail-above.
+fails() {
+    local status=0
+    blockbloom compare old.json "$1" >/dev/null 2>&1
+    blockbloom compare old.json "$1" --fail-above 10% >compared.txt 2>&1 || status=$?
+    same "$status" 1
+    has "$2" compared.txt
+}
+fails slower.json " of the points slowed by more than 10%"
+sed 's/"fpr":[^,]*,"fpr_low":[^,]*,"fpr_high":[^,]*/"fpr":0.095,"fpr_low":0.094,"fpr_high":0.096/' old.json >leaky.json
+fails leaky.json "to 9.5%"
+grep -v '"name":"classic' old.json | sed 's/"points": 80/"points": 64/' >fewer.json
+fails fewer.json "16 of the 80 old points are not in fewer.json"

@@ -1,4 +1,5 @@
 #include "ranking/change.h"
+#include "records/describe.h"
 #include "runs.h"
 
 #include <math.h>
@@ -6,7 +7,8 @@
 
 static const char *const verdicts[] = {
     [CHANGE_NONE] = "same", [CHANGE_FASTER] = "faster", [CHANGE_SLOWER] = "slower",
-    [CHANGE_HOST] = "host", [CHANGE_UNSURE] = "unsure", [CHANGE_FAILS] = "FAIL"};
+    [CHANGE_HOST] = "host", [CHANGE_UNSURE] = "unsure", [CHANGE_FAILS] = "FAIL",
+    [CHANGE_RATE] = "RATE"};
 
 typedef struct {
     size_t matched, controlled, verdicts[COUNT_OF(verdicts)];
@@ -26,9 +28,14 @@ static void warn_if_unlike(const results *old, const results *new) {
 static void print_change(const record *before, const record *after, change c) {
     g_autofree char *host = isnan(c.host) ? g_strdup("-") : g_strdup_printf("%.2f", c.host);
     g_autofree char *range = g_strdup_printf("%.2f-%.2f", c.time.low, c.time.high);
-    printf("%9.3f %9.3f %8.2f %13s  %-7s %5s %5.2f  %s\n", before->ns_per_key.value,
+    printf("%9.3f %9.3f %8.2f %13s  %-7s %5s %5.2f  %s", before->ns_per_key.value,
            after->ns_per_key.value, c.time.value, range, verdicts[c.verdict], host, c.code.value,
            point_name(&after->at));
+    if (c.verdict == CHANGE_RATE) {
+        printf(": the rate rose from %s to %s", as_measured_rate(before).text,
+               as_measured_rate(after).text);
+    }
+    putchar('\n');
 }
 
 static totals compare_points(const results *old, const results *new, double allowed) {
@@ -68,16 +75,28 @@ static void print_totals(const results *old, const results *new, totals t) {
         note("%zu of the points lack a control in one run, so a slower host looks like slower code",
              t.matched - t.controlled);
     }
-    if (t.matched < old->count) {
-        note("%zu of the old points are not in %s, and were not judged", old->count - t.matched,
-             new->path);
-    }
     if (t.verdicts[CHANGE_UNSURE]) {
         note(
             "%zu of the points may have slowed too much, but their timings were disturbed; measure "
             "them again",
             t.verdicts[CHANGE_UNSURE]);
     }
+}
+
+/* Names every kind of fault, and not only the first. */
+static bool check_totals(const results *old, const results *new, totals t, double allowed) {
+    if (t.verdicts[CHANGE_FAILS]) {
+        complain("%zu of the points slowed by more than %s", t.verdicts[CHANGE_FAILS],
+                 as_percent(allowed).text);
+    }
+    if (t.verdicts[CHANGE_RATE]) {
+        complain("%zu of the points have a higher false-positive rate", t.verdicts[CHANGE_RATE]);
+    }
+    if (t.matched < old->count) {
+        complain("%zu of the %zu old points are not in %s", old->count - t.matched, old->count,
+                 new->path);
+    }
+    return !t.verdicts[CHANGE_FAILS] && !t.verdicts[CHANGE_RATE] && t.matched >= old->count;
 }
 
 static int compare_runs(const arguments *args, const results *runs, size_t count) {
@@ -104,12 +123,8 @@ static int compare_runs(const arguments *args, const results *runs, size_t count
         return EXIT_FAILED;
     }
     print_totals(old, new, t);
-    if (t.verdicts[CHANGE_FAILS]) {
-        complain("%zu of the points slowed by more than %s", t.verdicts[CHANGE_FAILS],
-                 as_percent(allowed).text);
-        return EXIT_FAILED;
-    }
-    return EXIT_OK;
+    return !option(args, "fail-above") || check_totals(old, new, t, allowed) ? EXIT_OK
+                                                                             : EXIT_FAILED;
 }
 
 static int run(const arguments *args) {
@@ -118,14 +133,14 @@ static int run(const arguments *args) {
 
 const command compare_command = {
     .name = "compare",
-    .summary = "Compare the times of the points that two runs share",
+    .summary = "Compare the times and rates of the points that two runs share",
     .operands = "OLD.json NEW.json [OPTIONS]",
     .example = "blockbloom compare main.json branch.json --fail-above 10%",
     .fewest_files = 2,
     .most_files = 2,
     .options =
         (const option_spec[]){{"fail-above", "SHARE",
-                               "exit 1 if a point slowed by more, beyond its noise and the host's"},
+                               "exit 1 if a point slowed by more, its rate rose, or it is missing"},
                               {0}},
     .run = run,
 };

@@ -1,7 +1,10 @@
 #include "key_options.h"
+#include "pick/candidates.h"
 #include "pick/impossible.h"
 #include "pick/output.h"
+#include "pick/sources.h"
 #include "pick_need.h"
+#include "runs.h"
 #include "subjects/plugin.h"
 
 #include <stdio.h>
@@ -11,7 +14,7 @@ static const option_spec options[] = {
     {"count", "N", "distinct keys in all, such as 100M or 1e8 (default: the key file's)"},
     {"scenario", "NAME", "join, lsm or dedup: defaults for the options below"},
     {"fpr", "RATE", "the highest false-positive rate, such as 0.1% or 1e-3"},
-    {"memory", "SIZE", "the most memory, such as 256MiB"},
+    {"memory", "SIZE", "the most memory, such as 256MiB; the fastest within it wins"},
     {"miss-cost", "TIME", "the work that a false positive wastes, such as 2us"},
     {"hit-rate", "SHARE", "the share of probes that are present (default 10%)"},
     {"probes", "N", "probes for each build, to spread its cost (default: leave it out)"},
@@ -22,14 +25,16 @@ static const option_spec options[] = {
     {"filters", "N", "how many filters share the keys (default 1)"},
     {"fan-out", "N", "how many of those filters a read probes (default 1)"},
     {"backend", "NAME", "time an instruction set such as avx2, if production has no better"},
-    {"static", NULL, "the set never changes once it is built"},
+    {"static", NULL, "the set never changes once it is built, so ribbon competes"},
     {"deletes", NULL, "keys must be removable"},
     {"plugin", "FILE.so...", "let the filters of a shared object compete; may repeat"},
     {"keys", "NAME", "random (default), strings, hashes, or another of bench's shapes"},
     {"key-bytes", "N", "the length of generated strings (default 16)"},
     KEY_FILE_OPTIONS,
-    {"from", "FILE.json", "answer from a bench run instead of measuring here"},
+    {"from", "FILE.json...",
+     "answer from a bench run instead of measuring here; repeat it for a fleet"},
     {"exhaustive", NULL, "measure every candidate, not a shortlist"},
+    {"code", NULL, "print a whole C program that makes and uses the winner"},
     {"json", NULL, "print JSON"},
     {0}};
 
@@ -49,30 +54,17 @@ static char *key_options_for_build(const arguments *args, const need *n) {
     return g_string_free(words, false);
 }
 
-static bool gather(const arguments *args, session *s, const need *n, evidence *e) {
-    if (option(args, "from")) {
-        return look_up_candidates(option(args, "from"), n, option(args, "backend"), s->file, e);
-    }
-    g_autoptr(GArray) listed = g_array_copy(e->timed);
-    if (any_serves(n, listed)) {
-        json_decref(session_warn(s));
-        if (!measure_candidates(s, n, option(args, "exhaustive") != NULL, e)) {
-            return false;
+static bool give_advice(const arguments *args, const need *n, const evidence *e,
+                        const char *assumed) {
+    g_auto(advice) a = advise(n, e);
+    if (!a.best && probes_to_reject(n) > 0) {
+        if (a.others->len > 0 && n->updates == UPDATES_INSERTS) {
+            const candidate *named = candidate_at(a.others, 0);
+            EACH_CANDIDATE(c, a.others) {
+                named = is_ours(&c->at) ? c : named;
+            }
+            note("%s would do if the set never changes; say so with --static", named->at.subject);
         }
-    }
-    EACH_CANDIDATE(c, listed) {
-        note_if_left_out(n, &c->at, e->timed, "it does not keep within the ceilings");
-    }
-    return true;
-}
-
-static bool answer(const arguments *args, session *s, const need *n, const char *assumed) {
-    g_auto(evidence) e = evidence_start(list_candidates(n, option(args, "from") != NULL));
-    if (!nothing_to_reject(n) && !gather(args, s, n, &e)) {
-        return false;
-    }
-    g_auto(advice) a = advise(n, &e);
-    if (!a.reason) {
         explain_impossible(n);
         return false;
     }
@@ -86,8 +78,45 @@ static bool answer(const arguments *args, session *s, const need *n, const char 
     if (*assumed) {
         printf("Assuming%s\n\n", assumed);
     }
-    print_advice(&a, key_options);
+    print_advice(&a, key_options, option(args, "code") != NULL);
     return true;
+}
+
+static bool pick_from_files(const arguments *args, const session *s, const need *n,
+                            const char *assumed) {
+    const char *const *paths = option_values(args, "from");
+    g_autoptr(GArray) runs = read_runs(paths, g_strv_length((char **)paths));
+    g_autoptr(GPtrArray) machines = runs ? consult_runs((results *)(void *)runs->data, runs->len, n,
+                                                        option(args, "backend"), s->file)
+                                         : NULL;
+    if (!machines) {
+        return false;
+    }
+    g_auto(evidence) e = estimate(machines, n);
+    if (is_fleet(&e) && !any_candidate(can_serve, n, e.timed) && e.untimed->len > 0) {
+        return fail("the files cannot answer together: no filter that meets the request was timed "
+                    "in all of them");
+    }
+    return give_advice(args, n, &e, assumed);
+}
+
+static bool pick(const arguments *args, session *s, const need *n, const char *assumed) {
+    bool worth_a_filter = probes_to_reject(n) > 0;
+    if (worth_a_filter && option(args, "from")) {
+        return pick_from_files(args, s, n, assumed);
+    }
+    g_auto(evidence) e = evidence_start(worth_a_filter ? list_candidates(n) : new_candidates());
+    g_autoptr(GArray) listed = g_array_copy(e.timed);
+    if (any_candidate(can_serve, n, listed)) {
+        json_decref(session_warn(s));
+        if (!measure_candidates(s, n, option(args, "exhaustive") != NULL, &e)) {
+            return false;
+        }
+    }
+    EACH_CANDIDATE(c, listed) {
+        note_if_left_out(n, &c->at, e.timed, "it does not keep within the ceilings");
+    }
+    return give_advice(args, n, &e, assumed);
 }
 
 static int run(const arguments *given) {
@@ -105,7 +134,7 @@ static int run(const arguments *given) {
     int status = session_start(&s) ? load_key_options(&args, &s) : EXIT_FAILED;
     if (status == EXIT_OK && !read_need(&args, &s, &n, assumed)) {
         status = EXIT_USAGE;
-    } else if (status == EXIT_OK && !answer(&args, &s, &n, assumed->str)) {
+    } else if (status == EXIT_OK && !pick(&args, &s, &n, assumed->str)) {
         status = EXIT_FAILED;
     }
     session_end(&s);

@@ -3,8 +3,8 @@
 #define TOOLS_PICK_NEED_H
 
 #include "cli/command.h"
-#include "pick/need.h"
 #include "plan/session.h"
+#include "ranking/need.h"
 
 /* Fills in the options that were left out, and lists them in `assumed`. It drops the session's key
  * file if that is too short to be measured. */

@@ -1,26 +1,44 @@
+#include "report/classic.h"
 #include "report/findings.h"
 #include "report/folder.h"
 #include "runs.h"
 
 #include <limits.h>
 
-static bool read_rate(const arguments *args, double *rate) {
-    *rate = 0;
-    return quantity_option(args, "fpr", UNIT_RATE, 0, 1, rate);
+static bool read_question(const arguments *args, question *q) {
+    double keys = 0, rate = 0;
+    bool valid = quantity_option(args, "count", UNIT_COUNT, 1, MOST_KEYS, &keys) &&
+                 quantity_option(args, "fpr", UNIT_RATE, 0, 1, &rate);
+    *q = (question){(uint64_t)keys, rate};
+    return valid;
+}
+
+static void print_run(const results *runs, size_t count, size_t which, question q, bool brief) {
+    g_auto(study) s = study_runs(runs, count, which);
+    if (count > 1) {
+        printf("\n== %s\n", which == ALL_RUNS ? "All machines" : runs[which].path);
+    }
+    if (which == ALL_RUNS && !s.usual) {
+        puts("\nThe runs share no workload, so there is no one answer for them.");
+    } else if (which == ALL_RUNS) {
+        print_leading_answer(&s, q, !brief);
+    } else if (brief) {
+        g_autoptr(table) speed_ups = speed_up_over_classic(s.run);
+        print_table(speed_ups);
+        print_leading_answer(&s, q, false);
+    } else {
+        print_findings(&s, q);
+    }
 }
 
 static int report_runs(const arguments *args, const results *runs, size_t count) {
     const char *folder = option(args, "out") ? option(args, "out") : "blockbloom-report";
-    double rate;
-    if (!read_rate(args, &rate) || !write_report(folder, runs, count, rate)) {
+    question q;
+    if (!read_question(args, &q) || !write_report(folder, runs, count, q)) {
         return EXIT_FAILED;
     }
-    for (size_t i = 0; i < count; i++) {
-        g_auto(study) s = study_run(&runs[i]);
-        if (count > 1) {
-            printf("\n== %s\n", runs[i].path);
-        }
-        print_findings(&s, rate);
+    for (size_t i = 0; i < count + (count > 1); i++) {
+        print_run(runs, count, i < count ? i : ALL_RUNS, q, option(args, "brief") != NULL);
     }
     printf("\nThe report is %s/index.html\n", folder);
     return EXIT_OK;
@@ -32,8 +50,8 @@ static int run(const arguments *args) {
         complain("--out: a report is several files, so give the name of a folder");
         return EXIT_USAGE;
     }
-    double rate;
-    return read_rate(args, &rate) ? with_runs(args, report_runs) : EXIT_USAGE;
+    question q;
+    return read_question(args, &q) ? with_runs(args, report_runs) : EXIT_USAGE;
 }
 
 const command report_command = {
@@ -46,7 +64,10 @@ const command report_command = {
     .options =
         (const option_spec[]){
             {"out", "DIR", "where to write (default blockbloom-report)"},
-            {"fpr", "RATE", "the rate to compare at (default 1%, or the nearest measured)"},
+            {"count", "N",
+             "the keys to answer for, such as 10M (default: those that fill a measured size)"},
+            {"fpr", "RATE", "the rate to answer for (default 1%, or the nearest measured)"},
+            {"brief", NULL, "print only the speed-ups over classic, and the answer"},
             {0}},
     .run = run,
 };

@@ -5,6 +5,9 @@
 #include "cli/command.h"
 #include "records/results.h"
 
+/* An array that owns their results; NULL, with a message, if one cannot be read. */
+GArray *read_runs(const char *const *paths, size_t count);
+
 /* Reads them all, then calls `use`. Returns the exit status. */
 int with_runs(const arguments *args, int (*use)(const arguments *, const results *, size_t count));
 

@@ -1,16 +1,48 @@
 /* Times the finalists on this machine. */
-#include "cost.h"
-#include "evidence.h"
+#include "candidates.h"
 #include "measure/estimate.h"
-#include "shortlist.h"
-#include "trial.h"
-
-#include <math.h>
+#include "ranking/ranking.h"
+#include "search.h"
+#include "sources.h"
+#include "subjects/registry.h"
 
 #define MOST_SECONDS 30.0
 
 /* Beyond this, a rival's build takes more time and memory than all the other finalists together. */
 enum { MOST_KEYS_FOR_AN_ASIDE = 16000000 };
+
+typedef struct {
+    session *session;
+    const need *need;
+    evidence *evidence;
+    trial_scale scale; /* of the last trial */
+} this_machine;
+
+static bool has_failed(const candidate *c) {
+    return (c->at.kind == KIND_PEER || c->at.kind == KIND_RIVAL) &&
+           registry_at(registry_rank(c->at.layout))->failed;
+}
+
+/* A peer or rival that cannot be built must not cost the user the answer, so the trial is run again
+ * without it. A failure of ours, or of the user's own filter, is the answer. */
+static bool time_here(void *context, trial t, GArray *list) {
+    this_machine *m = context;
+    while (list->len > 0 &&
+           !run_trial(m->session, m->need, t, candidate_at(list, 0), list->len, &m->scale)) {
+        const char *failed = NULL;
+        for (guint i = list->len; i-- > 0;) {
+            if (has_failed(candidate_at(list, i))) {
+                failed = candidate_at(list, i)->at.layout;
+                g_array_remove_index(list, i);
+            }
+        }
+        if (!failed) {
+            return false;
+        }
+        add_warning(m->evidence, "%s failed, and is left out.", failed);
+    }
+    return true;
+}
 
 static effort final_effort(const session *s, const need *n, const GArray *list, bool exhaustive) {
     /* Close rivals are told apart best by many short turns. But the warm-up flatters single calls
@@ -28,7 +60,7 @@ static effort final_effort(const session *s, const need *n, const GArray *list, 
 /* Takes out of the list those that are slow to build, and can only be named beside the winner. */
 static GArray *set_aside(const need *n, GArray *list) {
     GArray *aside = new_candidates();
-    bool any_competes = any_competitor(n, list);
+    bool any_competes = any_candidate(competes, n, list);
     for (guint i = list->len; any_competes && n->count > MOST_KEYS_FOR_AN_ASIDE && i-- > 0;) {
         const candidate *c = candidate_at(list, i);
         if (!competes(n, &c->at) && c->at.updates != UPDATES_INSERTS) {
@@ -39,68 +71,82 @@ static GArray *set_aside(const need *n, GArray *list) {
     return aside;
 }
 
-/* Times them beside the cheapest finalist with fewer keys, and carries the ratios over. */
-static bool time_aside(session *s, const need *n, trial t, GArray *aside, evidence *e) {
-    rank_candidates(n, e->timed);
+/* Times them beside the best finalist with fewer keys, and carries the ratios over. */
+static bool time_aside(this_machine *m, trial t, GArray *aside) {
+    evidence *e = m->evidence;
+    rank_candidates(m->need, e->timed);
     const candidate real = *candidate_at(e->timed, 0);
     g_array_prepend_vals(aside, &real, 1);
     t.most_keys = MOST_KEYS_FOR_AN_ASIDE;
     t.label = "timing other kinds of filter";
-    trial_scale scale;
-    if (!run_trial(s, n, t, candidate_at(aside, 0), aside->len, &scale)) {
+    if (!time_here(m, t, aside)) {
         return false;
     }
-    const candidate *small = candidate_at(aside, 0);
-    double slower = real.probe_ns.value / small->probe_ns.value;
     for (size_t i = 1; i < aside->len; i++) {
+        const candidate *small = candidate_at(aside, 0);
+        double faster = small->probe.ns.value / real.probe.ns.value;
         candidate c = *candidate_at(aside, i);
-        c.probe_ns = (interval){slower * c.probe_ns.value, slower * c.probe_ns.low,
-                                slower * c.probe_ns.high};
+        c.probe = measured_timing(ratio_interval(c.probe.ns, (interval){faster, faster, faster}),
+                                  c.probe.unstable);
         c.insert_ns *= real.insert_ns / small->insert_ns;
         c.fill_ns *= real.fill_ns / small->fill_ns;
         c.rounds = 0;
         g_array_append_val(e->timed, c);
     }
     g_string_append_printf(e->source, " Other kinds of filter were compared at %s keys.",
-                           as_count((double)scale.keys).text);
+                           as_count((double)m->scale.keys).text);
     return true;
 }
 
-static void describe_source(const session *s, const need *n, trial_scale scale, size_t listed,
-                            evidence *e) {
-    if (scale.limit) {
+static void describe_source(const this_machine *m, size_t listed) {
+    evidence *e = m->evidence;
+    if (m->scale.limit) {
         g_string_printf(
             e->source,
             "Extrapolated from filters of %s keys at the same bits a key, limited by %s,",
-            as_count((double)scale.keys).text, scale.limit);
+            as_count((double)m->scale.keys).text, m->scale.limit);
     } else {
         g_string_assign(e->source, "Measured at the real size");
     }
-    g_string_append_printf(e->source,
-                           " on %s with the %s backend; %u of %zu candidates were timed in full.",
-                           s->cpus.cpu_model, n->workload.backend, e->timed->len, listed);
-    if (scale.into_cache && scale.limit) {
-        add_doubt(e, "The filters that were timed fit the caches better than the real ones will, "
-                     "so expect longer times.");
+    g_string_append_printf(
+        e->source, " on %s with the %s backend; %u of %zu candidates were timed in full.",
+        m->session->cpus.cpu_model, m->need->workload.backend, e->timed->len, listed);
+    if (m->scale.into_cache && m->scale.limit) {
+        add_warning(e, "The filters that were timed fit the caches better than the real ones will, "
+                       "so expect longer times.");
+    }
+}
+
+static void drop_those_over_the_ceilings(const need *n, GArray *list) {
+    for (guint i = list->len; i-- > 0;) {
+        const candidate *c = candidate_at(list, i);
+        if (!within_ceilings(n, c)) {
+            note("left out: %s, which was measured at %s and a rate of %s", c->at.subject,
+                 as_bytes(c->bytes).text, as_percent(c->fpr).text);
+            g_array_remove_index(list, i);
+        }
     }
 }
 
 bool measure_candidates(session *s, const need *n, bool exhaustive, evidence *e) {
     s->without_control = true;
     size_t listed = e->timed->len;
-    if (!check_placement(s, &n->workload) || !shortlist(s, n, exhaustive, &e->timed)) {
+    this_machine m = {s, n, e, {0}};
+    if (!check_placement(s, &n->workload) ||
+        !search((stopwatch){time_here, &m, s->cpus.cache_bytes}, n, exhaustive, e->timed)) {
         return false;
     }
-    if (!any_serves(n, e->timed)) {
+    if (!any_candidate(can_serve, n, e->timed)) {
         return true;
     }
     g_autoptr(GArray) aside = set_aside(n, e->timed);
     trial t = {final_effort(s, n, e->timed, exhaustive), 0, exhaustive ? INFINITY : MOST_SECONDS,
                "timing the finalists"};
-    trial_scale scale;
-    if (!run_trial(s, n, t, candidate_at(e->timed, 0), e->timed->len, &scale)) {
+    if (!time_here(&m, t, e->timed)) {
         return false;
     }
-    describe_source(s, n, scale, listed, e);
-    return aside->len == 0 || time_aside(s, n, t, aside, e);
+    describe_source(&m, listed);
+    bool ok = aside->len == 0 || time_aside(&m, t, aside);
+    drop_those_over_the_ceilings(n, e->timed);
+    return ok;
 }

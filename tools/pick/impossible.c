@@ -1,15 +1,14 @@
 #include "impossible.h"
-
-#include <math.h>
+#include "ranking/plans.h"
 
 /* The least memory in which some layout meets the rate; infinite if none does. */
 static double least_memory(const need *n, double fpr) {
     double least = INFINITY;
     for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
-        bb_options options = {
-            .capacity = larger(1, n->count / n->workload.filters), .fpr = fpr, .layout = layout};
+        bb_options options = {.capacity = keys_a_filter(n), .fpr = fpr, .layout = layout};
         bb_plan plan;
-        if (bb_plan_filter(&options, &plan) == BB_OK) {
+        if ((n->updates == UPDATES_STATIC || !is_static_layout(layout)) &&
+            bb_plan_filter(&options, &plan) == BB_OK) {
             least = fmin(least, (double)plan.size_bytes * (double)n->workload.filters);
         }
     }
@@ -62,6 +61,14 @@ void explain_impossible(const need *n) {
         return;
     }
     double memory = least_memory(n, highest_rate(n));
+    bool too_large = isinf(memory) && bb_plan_filter(&(bb_options){.capacity = keys_a_filter(n),
+                                                                   .fpr = highest_rate(n),
+                                                                   .layout = BB_LAYOUT_CLASSIC},
+                                                     &(bb_plan){0}) == BB_ERROR_TOO_LARGE;
+    if (too_large) {
+        g_string_append_printf(words, "; one is limited to %s, so split the keys among several",
+                               as_bytes((double)BB_MAX_SIZE_BYTES).text);
+    }
     phrase rate;
     bool has_rate = find_lowest_rate(n, &rate);
     if (isfinite(memory)) {
@@ -71,10 +78,8 @@ void explain_impossible(const need *n) {
     if (has_rate) {
         g_string_append_printf(words, "%s --fpr %s",
                                isfinite(memory) ? ", or" : "; the nearest possible is", rate.text);
-    } else if (!isfinite(memory)) {
-        g_string_append(words, isfinite(least_memory(n, HIGHEST_USEFUL_RATE))
-                                   ? "; raise both --fpr and --memory"
-                                   : "; one is limited to 1 TiB, so split the keys among several");
+    } else if (isinf(memory) && !too_large) {
+        g_string_append(words, "; raise both --fpr and --memory");
     }
     complain("%s", words->str);
 }

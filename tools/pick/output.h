@@ -2,12 +2,12 @@
 #ifndef TOOLS_OUTPUT_H
 #define TOOLS_OUTPUT_H
 
-#include "advice.h"
+#include "ranking/advice.h"
 
 #include <jansson.h>
 
 /* `key_options` are for the build line. */
-void print_advice(const advice *a, const char *key_options);
+void print_advice(const advice *a, const char *key_options, bool with_code);
 json_t *advice_to_json(const advice *a, const char *key_options);
 
 /* The fields that every list of candidates has. */

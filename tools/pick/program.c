@@ -30,16 +30,51 @@ static const char check_status[] =
     "        return 1;\n"
     "    }\n";
 
-static void append_creation(GString *code, const need *n, const candidate *c) {
+static const char build_function[] =
+    "/* The builder takes keys in any number of batches, and then makes a read-only filter. */\n"
+    "static bb_status build(const bb_options *options, bb_keys keys, bb_filter **filter) {\n"
+    "    bb_builder *builder = NULL;\n"
+    "    bb_status status = bb_builder_create(options, &builder);\n"
+    "    status = status == BB_OK ? bb_builder_add(builder, keys) : status;\n"
+    "    status = status == BB_OK ? bb_builder_finish(builder, filter) : status;\n"
+    "    bb_builder_destroy(builder);\n"
+    "    return status;\n"
+    "}\n\n";
+
+/* A builder works out the size from the keys that it gets, and is told only the rate. */
+static phrase rate_for_builder(const need *n, const candidate *c) {
+    phrase rate;
+    g_snprintf(rate.text, sizeof rate.text, "%.6g",
+               rule_of(n) != RULE_COST && n->fpr > 0 ? n->fpr : 1.00001 * c->fpr);
+    return rate;
+}
+
+char *options_for(const need *n, const candidate *c) {
     const point *p = &c->at;
     g_autofree char *constant = g_ascii_strup(p->family, -1);
-    g_string_append_printf(
-        code,
-        "    /* %" PRIu64 " keys%s at a false-positive rate of %s */\n"
-        "    bb_options options = {.layout = BB_LAYOUT_%s, .k = %u, .size_bytes = %.0f%s};\n",
-        n->count / p->filters, p->filters > 1 ? " in each filter," : "", as_percent(c->fpr).text,
-        constant, (unsigned)p->k, c->bytes / (double)p->filters,
+    if (p->updates == UPDATES_STATIC) {
+        return g_strdup_printf("bb_options options = {.layout = BB_LAYOUT_%s, .k = %u, .fpr = %s};",
+                               constant, (unsigned)p->k, rate_for_builder(n, c).text);
+    }
+    return g_strdup_printf(
+        "bb_options options = {.layout = BB_LAYOUT_%s, .k = %u, .size_bytes = %.0f%s};", constant,
+        (unsigned)p->k, c->bytes / (double)p->filters,
         p->strategy == STRATEGY_SHARED ? ", .concurrent = true" : "");
+}
+
+static void append_creation(GString *code, const point *p, key_style style) {
+    bool built = p->updates == UPDATES_STATIC;
+    if (built && p->filters == 1) {
+        g_string_append(code, "    bb_filter *filter = NULL;\n");
+        g_string_append_printf(
+            code, "    bb_status status = build(&options, bb_keys_%s(keys, 2), &filter);\n%s",
+            style.batch, check_status);
+        return;
+    }
+    g_autofree char *make =
+        built ? g_strdup_printf("build(&options, bb_keys_%s(keys, f ? 1 : 2), &filters[f])",
+                                style.batch)
+              : g_strdup("bb_create(&options, &filters[f])");
     if (p->filters == 1) {
         g_string_append(
             code, "    bb_filter *filter;\n    bb_status status = bb_create(&options, &filter);\n");
@@ -51,9 +86,9 @@ static void append_creation(GString *code, const need *n, const candidate *c) {
                            "    static bb_filter *filters[FILTERS];\n"
                            "    bb_status status = BB_OK;\n"
                            "    for (size_t f = 0; f < FILTERS && status == BB_OK; f++) {\n"
-                           "        status = bb_create(&options, &filters[f]);\n"
+                           "        status = %s;\n"
                            "    }\n",
-                           p->filters);
+                           p->filters, make);
     g_string_append(code, check_status);
     g_string_append(code, "    bb_filter *filter = filters[0];\n");
 }
@@ -115,12 +150,19 @@ char *program_for(const need *n, const candidate *c) {
             code, "#include <blockbloom_inline.h> /* compile with -O2, for %s as it was timed */\n",
             p->backend);
     }
-    g_string_append(code, "#include <stdio.h>\n\nint main(void) {\n");
-    append_creation(code, n, c);
+    g_autofree char *options = options_for(n, c);
     g_string_append_printf(code,
-                           "\n    const %s;\n    bb_insert_batch(filter, bb_keys_%s(keys, 2));\n\n "
-                           "   size_t count = 0;\n",
-                           style.declaration, style.batch);
+                           "#include <stdio.h>\n\n%sint main(void) {\n    const %s;\n\n"
+                           "    /* %" PRIu64 " keys%s at a false-positive rate of %s */\n    %s\n",
+                           p->updates == UPDATES_STATIC ? build_function : "", style.declaration,
+                           n->count / p->filters, p->filters > 1 ? " in each filter," : "",
+                           as_percent(c->fpr).text, options);
+    append_creation(code, p, style);
+    if (p->updates != UPDATES_STATIC) {
+        g_string_append_printf(code, "    bb_insert_batch(filter, bb_keys_%s(keys, 2));\n",
+                               style.batch);
+    }
+    g_string_append(code, "\n    size_t count = 0;\n");
     if (p->access == ACCESS_BATCH) {
         append_batch(code, p, style);
     } else {
@@ -145,6 +187,10 @@ char *build_line_for(const need *n, const candidate *c, const char *key_options)
     const point *p = &c->at;
     if (p->keys == KEYS_HASHES) {
         return NULL;
+    }
+    if (p->updates == UPDATES_STATIC) {
+        return g_strdup_printf("blockbloom build --static --k %u --fpr %s --out keys.bb %s",
+                               (unsigned)p->k, rate_for_builder(n, c).text, key_options);
     }
     return g_strdup_printf("blockbloom build --layout %s --k %u --size %.0f --count %" PRIu64
                            " --out keys.bb %s",

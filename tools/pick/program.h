@@ -2,7 +2,10 @@
 #ifndef TOOLS_PROGRAM_H
 #define TOOLS_PROGRAM_H
 
-#include "candidates.h"
+#include "ranking/candidate.h"
+
+/* The declaration of its bb_options. */
+char *options_for(const need *n, const candidate *c);
 
 /* A whole C program that creates the filter, and uses it through the calls that were timed. */
 char *program_for(const need *n, const candidate *c);

@@ -1,9 +1,7 @@
 #include "trial.h"
 #include "cli/progress.h"
-#include "cost.h"
-#include "curve.h"
-#include "evidence.h"
 #include "measure/measure.h"
+#include "ranking/ranking.h"
 #include "records/results.h"
 #include "subjects/subject.h"
 
@@ -55,7 +53,7 @@ static bool plan_heat(heat *h, uint64_t keys) {
     for (size_t i = 0; i < h->count; i++) {
         bool timed = h->need->probes > 0 && h->list[i].at.filters == 1 &&
                      h->list[i].at.updates != UPDATES_STATIC &&
-                     !add_record(h, build_workload(&h->plan.records[i].at));
+                     !add_record(h, build_workload(h->plan.records[i].at));
         h->build_of[i] = timed ? h->plan.count - 1 : 0;
     }
     return true;
@@ -63,16 +61,26 @@ static bool plan_heat(heat *h, uint64_t keys) {
 
 static void collect_times(const heat *h, const record *records) {
     for (size_t i = 0; i < h->count; i++) {
-        take_times(h->need, &records[i], h->build_of[i] ? &records[h->build_of[i]] : NULL,
-                   &h->list[i]);
+        const record *probe = &records[i],
+                     *build = h->build_of[i] ? &records[h->build_of[i]] : NULL;
+        candidate *c = &h->list[i];
+        double threads = (double)probe->at.threads;
+        interval ns = probe->ns_per_key;
+        c->probe =
+            measured_timing((interval){threads * ns.value, threads * ns.low, threads * ns.high},
+                            *probe->unstable || !build ? probe->unstable : build->unstable);
+        c->fill_ns = probe->build_ns_per_key;
+        c->insert_ns = build ? build->ns_per_key.value : c->fill_ns;
+        c->rounds = probe->repetitions;
+        for (size_t round = 0; round < c->rounds; round++) {
+            double insert_ns =
+                build && round < build->repetitions ? build->samples[round] : c->insert_ns;
+            c->round_ns[round] = threads * probe->samples[round] + build_ns(h->need, insert_ns);
+        }
     }
 }
 
-static double cost_now(const need *n, const candidate *c) {
-    return c->probe_ns.value + build_ns(n, c->insert_ns) + wasted_ns(n, c->fpr);
-}
-
-/* Further rounds go to the cheapest that could be recommended, to those too close to it, and to
+/* Further rounds go to the best that could be recommended, to those too close to it, and to
  * those whose times are scattered. */
 static void keep_close_calls(void *context, const record *records, size_t count, bool *going_on) {
     (void)count;
@@ -82,15 +90,15 @@ static void keep_close_calls(void *context, const record *records, size_t count,
     for (const candidate *c = h->list; c < h->list + h->count; c++) {
         int better_placed = competes(h->need, &c->at) - competes(h->need, &leader->at);
         if (better_placed > 0 ||
-            (better_placed == 0 && cost_now(h->need, c) < cost_now(h->need, leader))) {
+            (better_placed == 0 && score_of(h->need, c) < score_of(h->need, leader))) {
             leader = c;
         }
     }
     bool open = false;
     for (size_t i = 0; i < h->count; i++) {
         const candidate *c = &h->list[i];
-        bool wanted = going_on[i] && (is_scattered(c->probe_ns) ||
-                                      is_undecided(candidate_ratio(h->need, c, leader)));
+        bool wanted = going_on[i] &&
+                      (is_scattered(c->probe.ns) || is_undecided(score_ratio(h->need, c, leader)));
         going_on[i] &= wanted || c == leader;
         open |= wanted;
     }
@@ -164,7 +172,7 @@ static bool run_heat(const session *s, heat *h, uint64_t keys, progress *bar) {
     collect_times(h, h->plan.records);
     for (size_t i = 0; i < h->count; i++) {
         take_rate(&h->plan.records[i], &h->list[i]);
-        if (!is_shipped(&h->list[i].at) && keys == h->need->count) {
+        if (!is_ours(&h->list[i].at) && keys == h->need->count) {
             h->list[i].bytes = (double)h->plan.records[i].real_bytes;
         }
     }
@@ -213,8 +221,6 @@ bool run_trial(session *s, const need *n, trial t, candidate *list, size_t count
         ok = run_heat(s, &h, fitted.keys, slow ? &bar : NULL);
     }
     show_status("");
-    if (scale) {
-        *scale = fitted;
-    }
+    *scale = fitted;
     return ok;
 }

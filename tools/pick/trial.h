@@ -2,8 +2,8 @@
 #ifndef TOOLS_TRIAL_H
 #define TOOLS_TRIAL_H
 
-#include "candidates.h"
 #include "plan/session.h"
+#include "ranking/candidate.h"
 
 typedef struct {
     effort effort;
@@ -18,7 +18,7 @@ typedef struct {
     bool into_cache;   /* whether a filter then fitted the caches better than the real one will */
 } trial_scale;
 
-/* Sets the candidates' times and rates. `scale` may be NULL. */
+/* Sets the candidates' times and rates. */
 bool run_trial(session *s, const need *n, trial t, candidate *list, size_t count,
                trial_scale *scale);
 

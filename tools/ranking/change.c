@@ -21,13 +21,22 @@ static double doubt(const record *r) {
     return *r->unstable ? r->ns_per_key.high / r->ns_per_key.low : 1;
 }
 
+/* A run has hundreds of 95% intervals, so they must be a tenth apart, on more than a handful of
+ * keys. No share that is allowed for the time excuses a higher rate. */
+static bool rate_rose(const record *before, const record *after) {
+    bool known = after->fpr_is_modelled || after->false_positives >= 20;
+    return known && after->fpr.low > 1.1 * before->fpr.high;
+}
+
 change judge_change(const record *before, const record *after, double allowed) {
     interval time = ratio_interval(after->ns_per_key, before->ns_per_key);
     interval host = ratio_interval(after->control_ns, before->control_ns);
     double part = explained_by_host(time.value, host.value), limit = 1 + allowed;
     change c = {
         time, host.value, {time.value / part, time.low / part, time.high / part}, CHANGE_NONE};
-    if (c.code.low > 1 && c.code.value > limit) {
+    if (rate_rose(before, after)) {
+        c.verdict = CHANGE_RATE;
+    } else if (c.code.low > 1 && c.code.value > limit) {
         /* Other work spares some repetitions; slower code spares none. */
         bool always = fastest(after) / fastest(before) / part > limit;
         bool clear = c.code.low > limit * doubt(before) * doubt(after);

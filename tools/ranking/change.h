@@ -10,7 +10,8 @@ typedef enum {
     CHANGE_SLOWER,
     CHANGE_HOST,   /* the control changed with it */
     CHANGE_UNSURE, /* perhaps slower than is allowed, but a run was disturbed */
-    CHANGE_FAILS
+    CHANGE_FAILS,
+    CHANGE_RATE /* whatever its time did, more absent keys pass than chance explains */
 } change_verdict;
 
 /* Each is new over old. */

@@ -7,6 +7,9 @@
 #define RATE_ALLOWANCE 1.1
 #define NEARLY_AS_ACCURATE 1.5
 
+/* At a given rate, a filter may take this many times the memory of a classic one. */
+#define MEMORY_ALLOWANCE 1.1
+
 static const char *opponent_name(const record *r) {
     return r->at.kind == KIND_PEER ? r->at.family : r->at.layout;
 }
@@ -21,6 +24,15 @@ static bool about_as_accurate(const record *r, const record *other) {
 
 static bool is_faster(const record *r, const record *other) {
     return !other || r->ns_per_key.value < other->ns_per_key.value;
+}
+
+static bool is_better_at_a_rate(const record *r, const record *other) {
+    double allowed = MEMORY_ALLOWANCE * r->at.bits_per_key;
+    double own = fmax(r->real_bits_per_key, allowed),
+           its = other ? fmax(other->real_bits_per_key, allowed) : INFINITY;
+    /* A plug-in that promises no rate may not have met it. */
+    bool meets = r->fpr.low <= NEARLY_AS_ACCURATE * r->at.target_fpr || r->fpr_model > 0;
+    return meets && (own < its || (own == its && is_faster(r, other)));
 }
 
 static const char *our_backend(const results *run, const record *ours) {
@@ -56,7 +68,8 @@ static const record *best_reply(const results *run, slice cell, const record *op
             continue;
         }
         called_our_way |= same_call(&r->at, &ours->at);
-        if (about_as_accurate(r, ours) && is_faster(r, fastest)) {
+        if (r->at.target_fpr > 0 ? is_better_at_a_rate(r, fastest)
+                                 : about_as_accurate(r, ours) && is_faster(r, fastest)) {
             fastest = r;
         }
         if (!most_accurate || rate_of(r) < rate_of(most_accurate) ||
@@ -86,11 +99,20 @@ static double our_lowest_rate(slice cell, const point *way) {
 static duel fight(const results *run, slice cell, const record *opponent, const point *way) {
     double near_our_best = NEARLY_AS_ACCURATE * our_lowest_rate(cell, way);
     duel fair = {0}, nearest = {0};
+    bool both_static = false;
+    for (size_t i = 0; i < cell.count; i++) {
+        const point *p = &cell.records[i]->at;
+        both_static |= called_alike(p, way) && p->updates == UPDATES_STATIC &&
+                       opponent->at.updates == UPDATES_STATIC;
+    }
     for (size_t i = 0; i < cell.count; i++) {
         const record *ours = cell.records[i];
-        const record *theirs =
-            called_alike(&ours->at, way) ? best_reply(run, cell, opponent, ours) : NULL;
-        if (theirs && about_as_accurate(ours, theirs) && is_faster(ours, fair.ours)) {
+        bool entered =
+            called_alike(&ours->at, way) && (ours->at.updates == UPDATES_STATIC) == both_static;
+        const record *theirs = entered ? best_reply(run, cell, opponent, ours) : NULL;
+        if (theirs && (ours->at.target_fpr > 0 ? is_better_at_a_rate(ours, fair.ours)
+                                               : (both_static || about_as_accurate(ours, theirs)) &&
+                                                     is_faster(ours, fair.ours))) {
             fair = (duel){.ours = ours, .theirs = theirs};
         }
         if (theirs && theirs->at.kind != KIND_PEER && rate_of(ours) <= near_our_best &&
@@ -108,8 +130,7 @@ static void add_duels(GArray *duels, const results *run, slice cell, const recor
         while (!called_alike(&cell.records[first]->at, way)) {
             first++;
         }
-        duel d =
-            first == i && is_ours(cell.records[i]) ? fight(run, cell, opponent, way) : (duel){0};
+        duel d = first == i && is_ours(way) ? fight(run, cell, opponent, way) : (duel){0};
         if (d.ours) {
             d.backend = our_backend(run, d.ours);
             d.speed_up = time_ratio(d.theirs, d.ours);
@@ -123,6 +144,9 @@ static int in_reading_order(const void *a, const void *b) {
     const point *x = &first->ours->at, *y = &second->ours->at;
     const int steps[] = {
         strcmp(opponent_of(first), opponent_of(second)),
+        compare_numbers(oddness(x, ~(DUEL_VARIES | VARY(AXIS_BITS))),
+                        oddness(y, ~(DUEL_VARIES | VARY(AXIS_BITS)))),
+        compare_numbers(y->target_fpr, x->target_fpr),
         compare_numbers(oddness(x, ~DUEL_VARIES), oddness(y, ~DUEL_VARIES)),
         compare_numbers((double)axes_key(x, ~DUEL_VARIES), (double)axes_key(y, ~DUEL_VARIES)),
         x->access - y->access,
@@ -160,10 +184,6 @@ GArray *list_duels(const results *run, int kind) {
 
 bool same_setting(const duel *a, const duel *b) {
     return same_on_axes(&a->ours->at, &b->ours->at, ~DUEL_VARIES);
-}
-
-bool same_way_of_calling(const duel *a, const duel *b) {
-    return called_alike(&a->ours->at, &b->ours->at);
 }
 
 phrase as_way_of_calling(const duel *d) {

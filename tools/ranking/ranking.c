@@ -1,63 +1,67 @@
 #include "ranking.h"
 
-#include <math.h>
-#include <stdlib.h>
+double cost_of(const need *n, const candidate *c) {
+    return c->probe.ns.value + build_ns(n, c->insert_ns) + wasted_ns(n, c->fpr);
+}
 
-interval cost_ratio(const contender *a, const contender *b) {
+double score_of(const need *n, const candidate *c) {
+    return c->worst_loss > 0 ? c->worst_loss
+                             : cost_of(n, c) * (rule_of(n) == RULE_PRODUCT ? c->bytes : 1);
+}
+
+static interval cost_interval(const need *n, const candidate *c) {
+    double cost = cost_of(n, c), fixed = cost - c->probe.ns.value;
+    return (interval){cost, c->probe.ns.low + fixed, c->probe.ns.high + fixed};
+}
+
+interval cost_ratio(const need *n, const candidate *a, const candidate *b) {
+    interval ratio = ratio_interval(cost_interval(n, a), cost_interval(n, b));
     size_t rounds = a->group == b->group ? smaller(a->rounds, b->rounds) : 0;
-    return rounds ? paired_ratio(a->samples, b->samples, rounds) : ratio_interval(a->cost, b->cost);
+    double costs[2][MAX_SAMPLES];
+    for (size_t i = 0; i < rounds; i++) {
+        costs[0][i] = a->round_ns[i] + wasted_ns(n, a->fpr);
+        costs[1][i] = b->round_ns[i] + wasted_ns(n, b->fpr);
+    }
+    /* Rounds narrow the interval. The value stays the ratio of the costs that the reader sees. */
+    interval paired = rounds ? paired_ratio(costs[0], costs[1], rounds) : ratio;
+    return (interval){ratio.value, fmin(paired.low, ratio.value), fmax(paired.high, ratio.value)};
 }
 
-bool is_dearer(interval ratio) {
-    return ratio_separates(ratio) && ratio.value > 1;
+interval score_ratio(const need *n, const candidate *a, const candidate *b) {
+    interval cost = cost_ratio(n, a, b);
+    double weight = score_of(n, a) / score_of(n, b) / cost.value;
+    return (interval){weight * cost.value, weight * cost.low, weight * cost.high};
 }
 
-interval blend_costs(interval from, interval to, double share) {
-    return (interval){from.value * pow(to.value / from.value, share),
-                      from.low * pow(to.low / from.low, share),
-                      from.high * pow(to.high / from.high, share)};
+static int by_score(const void *a, const void *b, void *n) {
+    const candidate *x = a, *y = b;
+    int score = compare_numbers(score_of(n, x), score_of(n, y));
+    return score ? score : compare_numbers(x->bytes, y->bytes);
 }
 
-static int by_cost(const void *a, const void *b) {
-    const contender *x = a, *y = b;
-    int cost = compare_numbers(x->cost.value, y->cost.value),
-        memory = compare_numbers(x->bytes, y->bytes);
-    return cost ? cost : memory ? memory : compare_numbers(x->fpr, y->fpr);
+static void move_up(GArray *list, size_t from, size_t to) {
+    candidate moved = *candidate_at(list, from);
+    g_array_insert_val(g_array_remove_index(list, (guint)from), (guint)to, moved);
 }
 
-static int by_memory(const void *a, const void *b) {
-    const contender *x = a, *y = b;
-    int memory = compare_numbers(x->bytes, y->bytes), rate = compare_numbers(x->fpr, y->fpr);
-    return memory ? memory : rate ? rate : by_cost(a, b);
-}
-
-/* Against any, and not the cheapest alone, whose own noise would otherwise tie it with all. */
-static bool is_beaten(const contender *c, const contender *cheaper, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (is_dearer(cost_ratio(c, &cheaper[i]))) {
-            return true;
+size_t rank_candidates(const need *n, GArray *list) {
+    if (list->len == 0) {
+        return 0;
+    }
+    g_array_sort_with_data(list, by_score, (void *)n);
+    const candidate *first = candidate_at(list, 0), *winner = first;
+    EACH_CANDIDATE(c, list) {
+        /* Of two of one size the more accurate wins, unless the cost has counted that already. */
+        bool better = c->bytes < winner->bytes || (c->bytes == winner->bytes &&
+                                                   rule_of(n) != RULE_COST && c->fpr < winner->fpr);
+        winner = better && score_of(n, c) <= (1 + TIE_MARGIN) * score_of(n, first) ? c : winner;
+    }
+    move_up(list, (size_t)(winner - first), 0);
+    size_t tied = 1;
+    for (size_t i = 1; i < list->len; i++) {
+        if (!is_dearer(score_ratio(n, candidate_at(list, i), candidate_at(list, 0)))) {
+            move_up(list, i, tied++);
         }
     }
-    return false;
-}
-
-standing rank_contenders(contender *list, size_t count) {
-    if (count == 0) {
-        return (standing){0, 0};
-    }
-    qsort(list, count, sizeof *list, by_cost);
-    standing s = {.tied = 1};
-    for (size_t i = 1; i < count; i++) {
-        if (!is_beaten(&list[i], list, i)) {
-            contender displaced = list[s.tied];
-            list[s.tied++] = list[i];
-            list[i] = displaced;
-        }
-    }
-    qsort(list, s.tied, sizeof *list, by_memory);
-    qsort(list + s.tied, count - s.tied, sizeof *list, by_cost);
-    for (size_t i = 1; i < s.tied; i++) {
-        s.fastest = by_cost(&list[i], &list[s.fastest]) < 0 ? i : s.fastest;
-    }
-    return s;
+    return tied;
 }

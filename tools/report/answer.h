@@ -1,29 +1,38 @@
-/* A verdict in words, and the rows that the words are true of. */
+/* Advice in words, and the rows that the words are true of. The summary, the report and pick all
+ * answer with these. */
 #ifndef TOOLS_ANSWER_H
 #define TOOLS_ANSWER_H
 
-#include "ranking/verdict.h"
+#include "ranking/advice.h"
 #include "table.h"
 
-/* What to use, how sure that is, and what else might be preferred, in that order. */
-void tell_verdict(GPtrArray *sentences, const verdict *v);
+typedef struct {
+    GPtrArray *verdict;      /* what to use, why, and the fastest and the smallest beside it */
+    GPtrArray *alternatives; /* a sentence for each of the advice's */
+    GPtrArray *doubts;
+    char *source;      /* where the times came from */
+    GPtrArray *tables; /* the ranking, and with several machines, how the choice fares on each */
+} answer;
 
-/* Why a peer or a rival would win, and its price. NULL if it would not. The caller frees it. */
-char *tell_outsider(const verdict *v, const placing *outsider);
+/* Where nothing could be ranked, the verdict says so and there are no tables. */
+answer answer_with(const advice *a);
+void answer_free(answer *w);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(answer, answer_free)
 
-/* `full` adds the columns that a terminal has no room for. */
-table *verdict_table(const study *s, const verdict *v, bool full);
+/* With `in_full`, also the tables and the source. */
+void print_answer(const answer *w, bool in_full);
 
-static inline const char *name_of(const placing *p) {
-    return short_name(&p->offer.timed->at);
-}
+/* Whether it is the best of its subject, or for a peer or rival, of its family. */
+bool stands_for_its_kind(const GArray *ranked, const candidate *c);
 
-static inline const char *estimate_mark(const offer *o) {
-    return o->basis == BASIS_MEASURED ? "" : "~";
-}
+/* "1.42", or where it is rough, "4.7 (2.3-6.1)"; with "?" if it is unstable. */
+phrase as_timing(timing t);
 
-static inline bool is_faster_than_winner(const placing *p) {
-    return ratio_separates(p->time_ratio) && p->time_ratio.value < 1;
-}
+/* Its rate. A filter that was sized for the rate that was asked is a hair below it, and shows that.
+ */
+phrase as_rate_of(const need *n, const candidate *c);
+
+/* The best of the ranked `classic` filters, or NULL. */
+const candidate *best_classic(const advice *a);
 
 #endif

@@ -3,7 +3,6 @@
 #include <math.h>
 
 static void clear_datum(void *d) {
-
     g_free(((datum *)d)->details);
 }
 
@@ -30,9 +29,9 @@ void chart_free(chart *c) {
     }
 }
 
-series *chart_add(chart *c, const char *title, unsigned look_number, drawing how) {
+series *chart_add(chart *c, const char *title, look style, drawing how) {
     series *s = g_new(series, 1);
-    *s = (series){g_strdup(title), look_number, 0, how, g_array_new(FALSE, FALSE, sizeof(datum))};
+    *s = (series){g_strdup(title), style, how, g_array_new(FALSE, FALSE, sizeof(datum))};
     g_array_set_clear_func(s->data, clear_datum);
     g_ptr_array_add(c->series, s);
     return s;
@@ -64,20 +63,49 @@ interval place_by_name(chart *c, const char *name, unsigned index, unsigned coun
     return exactly(row + 0.8 * ((index + 0.5) / count - 0.5));
 }
 
+/* Past the end of a palette, hues follow each other by the golden angle, and so never repeat. */
+static look coloured(const char *const *palette, size_t length, unsigned number, int marker) {
+    look l = {.marker = marker};
+    if (number < length) {
+        g_strlcpy(l.colour, palette[number], sizeof l.colour);
+        return l;
+    }
+    unsigned char parts[3];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        parts[i] =
+            (unsigned char)(130 + 20 * sin(number) +
+                            70 * cos(2.39996 * number + (double)length + 2 * G_PI * (double)i / 3));
+    }
+    g_snprintf(l.colour, sizeof l.colour, "#%02X%02X%02X", parts[0], parts[1], parts[2]);
+    return l;
+}
+
 /* Mid tones, which show on white and on black, mostly from Okabe and Ito's and Paul Tol's palettes
- * for colour-blind readers. The markers differ too; type 10 is kept for upper bounds. */
-look look_numbered(unsigned number) {
-    static const look looks[] = {{"#AAAAAA", 1},  {"#777777", 5},  {"#E69F00", 9},  {"#0072B2", 7},
-                                 {"#009E73", 13}, {"#CC79A7", 15}, {"#D55E00", 11}, {"#56B4E9", 6},
-                                 {"#AA4499", 4},  {"#999933", 8},  {"#7766DD", 12}, {"#CC3344", 14},
-                                 {"#44AA99", 2},  {"#A0693D", 3},  {"#66A61E", 6},  {"#E7298A", 8},
-                                 {"#6688AA", 4}};
-    const unsigned others = COUNT_OF(looks) - LOOK_OTHERS;
-    return looks[number < LOOK_OTHERS ? number : LOOK_OTHERS + (number - LOOK_OTHERS) % others];
+ * for colour-blind readers. Each of gnuplot's filled markers follows its hollow form. */
+look layout_look(unsigned layout, bool inlined) {
+    static const char *const colours[] = {"#777777", "#E69F00", "#0072B2", "#009E73",
+                                          "#CC79A7", "#D55E00", "#56B4E9", "#7766DD"};
+    static const int filled[] = {5, 9, 7, 13, 15, 11};
+    look l = coloured(colours, COUNT_OF(colours), layout - 1,
+                      filled[(layout - 1) % COUNT_OF(filled)] - inlined);
+    l.dash = inlined;
+    return l;
+}
+
+look guest_look(unsigned number) {
+    static const char *const colours[] = {"#CC3344", "#999933", "#AA4499", "#A0693D",
+                                          "#44AA99", "#E7298A", "#66A61E"};
+    static const int open[] = {2, 3, 1, 4, 6, 8, 12, 14, 10};
+    return coloured(colours, COUNT_OF(colours), number, open[number % COUNT_OF(open)]);
+}
+
+look neutral_look(void) {
+    return (look){"#AAAAAA", 1, 0};
 }
 
 static interval extent(const chart *c, bool vertical, scale kind) {
     interval range = kind == SCALE_RATIO ? exactly(1) : (interval){0, INFINITY, -INFINITY};
+    range = !vertical && c->x_also.high > 0 ? c->x_also : range;
     for (guint i = 0; i < c->series->len; i++) {
         const series *s = c->series->pdata[i];
         for (guint j = 0; j < s->data->len; j++) {
@@ -113,4 +141,8 @@ interval axis_range(const chart *c, bool vertical) {
 double share_of_axis(scale kind, interval range, double value) {
     return is_logarithmic(kind) ? log(value / range.low) / log(range.high / range.low)
                                 : (value - range.low) / (range.high - range.low);
+}
+
+bool shades_rates(const chart *c) {
+    return c->counted_from > axis_range(c, c->y.scale == SCALE_PERCENT).low;
 }

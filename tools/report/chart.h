@@ -17,17 +17,29 @@ typedef enum {
 
 typedef enum { DRAW_JOINED, DRAW_POINTS, DRAW_LINE, DRAW_CELLS } drawing;
 
+typedef struct {
+    char colour[8]; /* "#0072B2" */
+    int marker;     /* gnuplot's point type */
+    unsigned dash;  /* 0 is solid */
+} look;
+
+enum { DASHES = 5 };
+
+/* No two of these are alike. A layout's inline form has its colour, with a hollow marker and
+ * dashes. */
+look layout_look(unsigned layout, bool inlined);
+look guest_look(unsigned number);
+look neutral_look(void);
+
 /* A datum, a series and a chart own their `char *` members. */
 typedef struct {
-    interval x, y; /* error bars, or a cell's edges */
-    bool is_bound; /* its rate is an upper bound */
+    interval x, y; /* error bars, which run to the edge if they start at 0; or a cell's edges */
     char *details; /* what pointing at it tells; or NULL */
 } datum;
 
 typedef struct {
-    char *title;   /* NULL makes it a part of the series before, in the legend and for hiding */
-    unsigned look; /* chooses the colour and the marker */
-    unsigned dash; /* 0 is solid */
+    char *title; /* NULL makes it a part of the series before, in the legend and for hiding */
+    look look;
     drawing drawing;
     GArray *data;
 } series;
@@ -43,8 +55,11 @@ typedef struct {
     const char *title, *caption;
     char *subtitle;
     chart_axis x, y;
-    uint64_t caches[3]; /* marked on a SCALE_BYTES x axis */
-    GPtrArray *names;   /* for a SCALE_NAMES y axis */
+    uint64_t caches[3];  /* marked on a SCALE_BYTES x axis */
+    double counted_from; /* on a SCALE_PERCENT axis, lower rates are the model's; or 0 */
+    interval x_also;     /* values that the x axis must span besides the data's; or zeros */
+    bool wide;           /* it has the page's first screen to itself */
+    GPtrArray *names;    /* for a SCALE_NAMES y axis */
     GPtrArray *series;
     char *file_svg, *page_svg; /* once it is drawn */
 } chart;
@@ -53,7 +68,7 @@ chart *chart_new(chart model);
 void chart_free(chart *c);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(chart, chart_free)
 
-series *chart_add(chart *c, const char *title, unsigned look, drawing how);
+series *chart_add(chart *c, const char *title, look style, drawing how);
 void series_add(series *s, datum d);
 
 /* Takes over the title. */
@@ -74,19 +89,11 @@ static inline interval exactly(double value) {
  * if it is new. The first name and the first series are at the top. */
 interval place_by_name(chart *c, const char *name, unsigned index, unsigned count);
 
-/* Looks 1 to 6 are the library's layouts, by their number. */
-enum { LOOK_NEUTRAL = 0, LOOK_OTHERS = 7 };
-enum { DASHES = 5 };
-
-typedef struct {
-    const char *colour; /* "#0072B2" */
-    int marker;         /* gnuplot's point type */
-} look;
-
-look look_numbered(unsigned number);
-
 /* The values that an axis spans: the data's, with a margin. */
 interval axis_range(const chart *c, bool vertical);
+
+#define SHADED_RATES "Shaded rates come from the model, and were not counted."
+bool shades_rates(const chart *c);
 
 /* How far along that range a value lies, from 0 to 1. */
 double share_of_axis(scale kind, interval range, double value);

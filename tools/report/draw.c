@@ -8,7 +8,7 @@
 
 /* A page's plot shrinks to a phone's width while its text does not, so it has room for large text.
  */
-enum { FILE_WIDTH = 720, FILE_FONT = 13, PAGE_WIDTH = 560, PAGE_FONT = 17 };
+enum { FILE_WIDTH = 720, FILE_FONT = 13, PAGE_WIDTH = 560, WIDE_WIDTH = 640, PAGE_FONT = 17 };
 enum { LEGEND_ROW = 20, LEGEND_SAMPLE = 52, LONGEST_LABEL = 92 };
 #define CHARACTER_WIDTH 0.58 /* of the font's size, on average */
 #define GREY "lc rgb '#888888'"
@@ -100,6 +100,15 @@ static void write_axis(gnuplot *g, const chart *c, char name, interval range) {
                              "\n"
                            : "set arrow from 1, graph 0 to 1, graph 1 nohead lw 2 " GREY "\n");
     }
+    if (kind == SCALE_PERCENT && c->counted_from > range.low) {
+        double edge = fmin(c->counted_from, range.high);
+        gnuplot_write(g,
+                      name == 'y'
+                          ? "set object rectangle from graph 0, graph 0 to graph 1, first %g"
+                          : "set object rectangle from graph 0, graph 0 to first %g, graph 1",
+                      edge);
+        gnuplot_write(g, " back fc rgb '#888888' fs transparent solid 0.13 noborder\n");
+    }
     for (size_t i = 0; kind == SCALE_BYTES && i < COUNT_OF(c->caches); i++) {
         double size = (double)c->caches[i];
         if (size > range.low && size < range.high) {
@@ -114,7 +123,14 @@ static void write_axis(gnuplot *g, const chart *c, char name, interval range) {
 /* ---- Frames ---- */
 
 frame page_frame(const chart *c) {
-    frame f = {PAGE_WIDTH, 380, 0, 34, 26, 38, axis_range(c, false), axis_range(c, true)};
+    frame f = {c->wide ? WIDE_WIDTH : PAGE_WIDTH,
+               c->wide ? 420 : 380,
+               0,
+               34,
+               26,
+               38,
+               axis_range(c, false),
+               axis_range(c, true)};
     f.left = left_margin(c, f.y, PAGE_FONT);
     return f;
 }
@@ -168,7 +184,7 @@ static void write_frame(gnuplot *g, const chart *c, const frame *f, bool file) {
     gnuplot_write(g,
                   "set grid lc rgb '#AAAAAA'\nset border 3 " GREY
                   "\nset tics nomirror out scale 0 tc rgb '#000000'\n"
-                  "set errorbars 0.4\nset pointintervalbox 0\n%s\n",
+                  "set errorbars 0\nset pointintervalbox 0\n%s\n",
                   file ? "set key Left reverse samplen 3" : "unset key");
     gnuplot_write(g, "set pointsize %g\n", file ? 0.8 : 0.6);
     write_axis(g, c, 'x', f->x);
@@ -183,8 +199,10 @@ static void write_frame(gnuplot *g, const chart *c, const frame *f, bool file) {
         } labels[] = {{c->title, 16, f->height - 22, "font ',17'"},
                       {c->subtitle, 16, f->height - 45, "font ',12' tc rgb '#555555'"},
                       {c->x.label, middle_x, f->bottom - 44, "center"},
-                      {c->y.label, 18, middle_y, "center rotate by 90"}};
-        for (size_t i = 0; i < COUNT_OF(labels); i++) {
+                      {c->y.label, 18, middle_y, "center rotate by 90"},
+                      {"shaded: rates from the model", f->left + 6, f->height - f->top + 10,
+                       "font ',12' tc rgb '#555555'"}};
+        for (size_t i = 0; i < COUNT_OF(labels) - !shades_rates(c); i++) {
             gnuplot_write(g, "set label %s at screen %g, screen %g %s\n",
                           gnuplot_label(g, labels[i].words, LONGEST_LABEL + 10).text,
                           labels[i].x / f->width, labels[i].y / f->height, labels[i].style);
@@ -194,15 +212,16 @@ static void write_frame(gnuplot *g, const chart *c, const frame *f, bool file) {
 
 /* ---- Series ---- */
 
-/* Columns: x, y, their lows and highs, and whether the rate is an upper bound. */
-static void write_data(gnuplot *g, const series *s, guint index) {
+/* Columns: x, y, their lows and highs, and the marker. */
+static void write_data(gnuplot *g, const frame *f, const series *s, guint index) {
     gnuplot_write(g, "$series%u << END\n", index);
     for (guint i = 0; i < s->data->len; i++) {
         const datum *d = datum_at(s, i);
         interval x = d->x, y = d->y;
-        gnuplot_write(g, "%g %g %g %g %g %g %d\n", x.value, y.value, x.low > 0 ? x.low : x.value,
-                      x.high, y.low > 0 ? y.low : y.value, y.high,
-                      d->is_bound ? 10 : look_numbered(s->look).marker);
+        gnuplot_write(g, "%g %g %g %g %g %g %d\n", x.value, y.value,
+                      x.low > 0 ? x.low : fmin(x.value, f->x.low), x.high,
+                      y.low > 0 || f->y.low <= 0 || f->y.low > f->y.high ? y.low : f->y.low, y.high,
+                      s->look.marker);
     }
     gnuplot_write(g, "END\n");
 }
@@ -220,9 +239,8 @@ static void write_clauses(gnuplot *g, const series *s, guint index, guint owner,
     for (size_t i = 0; i < COUNT_OF(*clauses) && clauses[s->drawing][i]; i++) {
         const char *clause = clauses[s->drawing][i];
         gnuplot_write(g, "%s$series%u %s lc rgb '%s' dt %u notitle",
-                      owners->len ? NEXT_CLAUSE : "plot ", index, clause,
-                      look_numbered(s->look).colour,
-                      strstr(clause, "lines") ? s->dash % DASHES + 1 : 1);
+                      owners->len ? NEXT_CLAUSE : "plot ", index, clause, s->look.colour,
+                      strstr(clause, "lines") ? s->look.dash % DASHES + 1 : 1);
         g_array_append_val(owners, owner);
     }
 }
@@ -237,13 +255,13 @@ static void write_legend(gnuplot *g, const chart *c, const frame *f) {
             size_t column = entry % grid.columns, row = entry / grid.columns;
             double x = LEGEND_SAMPLE + 8 + (double)column * (f->width - 20) / (double)grid.columns;
             double y = (double)LEGEND_ROW * (double)(grid.rows - row) - 4;
-            look l = look_numbered(s->look);
+            look l = s->look;
             gnuplot_write(g,
                           NEXT_CLAUSE
                           "NaN with %s lc rgb '%s' pt %d ps 0.8 lw 1.6 dt %u title %s at screen "
                           "%g, screen %g",
                           s->drawing == DRAW_JOINED ? "linespoints" : "points", l.colour, l.marker,
-                          s->dash % DASHES + 1, gnuplot_label(g, s->title, LONGEST_LABEL).text,
+                          s->look.dash % DASHES + 1, gnuplot_label(g, s->title, LONGEST_LABEL).text,
                           x / f->width, y / f->height);
             entry++;
         }
@@ -255,7 +273,7 @@ static GArray *write_chart(gnuplot *g, const chart *c, bool file) {
     frame f = file ? file_frame(c) : page_frame(c);
     write_frame(g, c, &f, file);
     for (guint i = 0; i < c->series->len; i++) {
-        write_data(g, c->series->pdata[i], i);
+        write_data(g, &f, c->series->pdata[i], i);
     }
     GArray *owners = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0, owner = 0; i < c->series->len; i++) {
@@ -273,7 +291,7 @@ static GArray *write_chart(gnuplot *g, const chart *c, bool file) {
 /* ---- gnuplot's output ---- */
 
 typedef struct {
-    GRegex *clutter, *page_clutter, *plot_id;
+    GRegex *clutter, *page_clutter, *plot_id, *position, *idle_move;
 } patterns;
 
 static gboolean name_series(const GMatchInfo *match, GString *out, void *owners) {
@@ -283,6 +301,13 @@ static gboolean name_series(const GMatchInfo *match, GString *out, void *owners)
         g_string_append_printf(out, "data-series=\"%u\"",
                                g_array_index((GArray *)owners, guint, clause));
     }
+    return FALSE;
+}
+
+static gboolean round_position(const GMatchInfo *match, GString *out, void *unused) {
+    (void)unused;
+    g_autofree char *x = g_match_info_fetch(match, 1), *y = g_match_info_fetch(match, 2);
+    g_string_append_printf(out, "%.0f,%.0f", g_ascii_strtod(x, NULL), g_ascii_strtod(y, NULL));
     return FALSE;
 }
 
@@ -301,7 +326,10 @@ static char *finish_file(const patterns *p, const chart *c, const char *drawn) {
 
 static char *finish_for_page(const patterns *p, GArray *owners, const char *drawn) {
     g_autofree char *clean = without(p->clutter, drawn), *bare = without(p->page_clutter, clean);
-    return g_regex_replace_eval(p->plot_id, bare, -1, 0, 0, name_series, owners, NULL);
+    g_autofree char *rounded =
+        g_regex_replace_eval(p->position, bare, -1, 0, 0, round_position, NULL, NULL);
+    g_autofree char *lean = without(p->idle_move, rounded);
+    return g_regex_replace_eval(p->plot_id, lean, -1, 0, 0, name_series, owners, NULL);
 }
 
 static char *markers_in(const char *svg) {
@@ -334,7 +362,12 @@ bool draw_charts(const GPtrArray *charts, char **markers) {
         "(xmlns(:xlink)?|stroke-linecap|stroke-linejoin|font-family|font-size)=\"[^\"]*\"|\t",
         G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GRegex) plot_id = g_regex_new("id=\"gnuplot_plot_([0-9]+)[a-z]?\"", 0, 0, NULL);
-    const patterns p = {clutter, page_clutter, plot_id};
+    /* A page has hundreds of plots, so they keep whole pixels, and no stroke that goes nowhere. */
+    g_autoptr(GRegex) position = g_regex_new("(?<=[ML(])([0-9]+\\.[0-9]+),([0-9]+\\.[0-9]+)",
+                                             G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GRegex) idle_move =
+        g_regex_new("M([0-9,]+)\\s+(L\\1\\s+)?(?=[M'])", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    const patterns p = {clutter, page_clutter, plot_id, position, idle_move};
     for (guint i = 0, next = 0; i < charts->len; i++) {
         chart *c = charts->pdata[i];
         if (c->name) {

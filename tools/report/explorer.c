@@ -1,137 +1,251 @@
 #include "explorer.h"
-#include "draw.h"
 #include "findings.h"
 #include "html.h"
+#include "view.h"
 
-static int by_axis(const void *a, const void *b, void *f) {
-    return compare_numbers(field_number(f, *(const point *const *)a),
-                           field_number(f, *(const point *const *)b));
+#include <string.h>
+#include <zlib.h>
+
+/* The views of one way of calling on one machine, for each number of keys that has any. */
+typedef struct {
+    const machine *machine;
+    const situation *where;
+    GArray *views;
+} topic;
+
+struct explorer {
+    GPtrArray *machines;    /* those that have an answer; the page opens on the first */
+    GArray *rates, *counts; /* of doubles: falling, and rising */
+    GArray *topics;
+};
+
+/* ---- The questions on offer ---- */
+
+static int rising(const void *a, const void *b) {
+    return compare_numbers(*(const double *)a, *(const double *)b);
 }
 
-/* A point for each value that the axis takes in the study, ascending. */
-static GPtrArray *values_of(const study *s, axis a) {
-    GPtrArray *values = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < s->count; i++) {
-        if (g_hash_table_add(seen, g_strdup(field_text(&fields[a], &s->situations[i].at)))) {
-            g_ptr_array_add(values, &s->situations[i].at);
+static int falling(const void *a, const void *b) {
+    return rising(b, a);
+}
+
+/* The first of two that would look alike in a menu stays. */
+static void add_choice(GArray *choices, double value, phrase (*label)(double)) {
+    for (guint i = 0; i < choices->len; i++) {
+        if (g_str_equal(label(g_array_index(choices, double, i)).text, label(value).text)) {
+            return;
         }
     }
-    g_ptr_array_sort_with_data(values, by_axis, (void *)&fields[a]);
-    return values;
+    g_array_append_val(choices, value);
 }
 
-static void html_choice(GString *out, const study *s, axis a, const GPtrArray *values) {
-    markup(out, "<label><span>%s</span><select name=\"%s\">", as_axis_name(a).text, fields[a].name);
+/* Round rates, up to a decade beyond those that were measured, and round numbers of keys. */
+static void list_choices(explorer *x) {
+    static const double rates[] = {0.1,  0.05, 0.02, 0.01, 0.005, 0.002, 1e-3,
+                                   1e-4, 1e-5, 1e-6, 1e-7, 1e-8,  1e-9};
+    static const double counts[] = {1e4, 1e5, 5e5, 1e6, 2e6, 5e6, 1e7, 2e7, 5e7, 1e8, 1e9};
+    double lowest = 1, highest = 0;
+    for (guint i = 0; i < x->machines->len; i++) {
+        const machine *m = x->machines->pdata[i];
+        add_choice(x->rates, m->question.rate, as_percent);
+        add_choice(x->counts, (double)m->question.keys, as_count);
+        for (size_t j = 0; j < m->study.usual->filters.count; j++) {
+            lowest = fmin(lowest, rate_of(m->study.usual->filters.records[j]));
+            highest = fmax(highest, rate_of(m->study.usual->filters.records[j]));
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        if (rates[i] > lowest / 9.9 && rates[i] < highest * 9.9) {
+            add_choice(x->rates, rates[i], as_percent);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        add_choice(x->counts, counts[i], as_count);
+    }
+    g_array_sort(x->rates, falling);
+    g_array_sort(x->counts, rising);
+}
+
+/* Overfilled filters and patterned integers test promises, builds test strategies, and one subject
+ * leaves no choice. */
+static bool helps_to_choose(const study *s, const situation *where) {
+    const point *p = &where->at;
+    bool patterned = p->keys != KEYS_RANDOM && p->keys != KEYS_HASHES && !has_string_keys(p) &&
+                     !has_file_keys(p);
+    bool contested = false;
+    const char *first = NULL;
+    for (size_t i = 0; i < where->filters.count; i++) {
+        const record *r = where->filters.records[i];
+        first = !first && can_be_recommended(r) ? r->at.layout : first;
+        contested |= can_be_recommended(r) && !g_str_equal(first, r->at.layout);
+    }
+    return where == s->usual ||
+           (contested && p->op != OP_BUILD && p->op != OP_MIXED && p->load == s->usual->at.load &&
+            (!patterned || p->keys == s->usual->at.keys));
+}
+
+/* An unusual setting is often timed at two sizes, and a guess between those helps nobody. */
+static bool is_worth_a_view(const machine *m, const situation *where, uint64_t keys) {
+    const unsigned common =
+        VARY(AXIS_OP) | VARY(AXIS_ACCESS) | VARY(AXIS_THREADS) | VARY(AXIS_STRATEGY);
+    if (same_on_axes(&where->at, &m->study.usual->at, ~(SITUATION_VARIES | common))) {
+        return true;
+    }
+    need n = need_for(where, (question){keys, m->question.rate});
+    g_auto(evidence) e = estimate(where->estimators, &n);
+    g_auto(advice) a = advise(&n, &e);
+    return a.best && !is_a_guess(a.best);
+}
+
+static void add_topic(explorer *x, const machine *m, const situation *where, GPtrArray *to_draw) {
+    topic t = {m, where, g_array_new(FALSE, FALSE, sizeof(view))};
+    g_array_set_clear_func(t.views, (GDestroyNotify)view_free);
+    for (guint i = 0; i < x->counts->len; i++) {
+        uint64_t keys = (uint64_t)g_array_index(x->counts, double, i);
+        view v = is_worth_a_view(m, where, keys) ? make_view(m, where, keys, x->rates) : (view){0};
+        if (v.curve) {
+            g_array_append_val(t.views, v);
+            g_ptr_array_add(to_draw, v.curve);
+        }
+    }
+    g_array_append_val(x->topics, t);
+}
+
+explorer *explorer_new(const GPtrArray *machines, const machine *fleet, GPtrArray *to_draw) {
+    explorer *x = g_new(explorer, 1);
+    *x = (explorer){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(double)),
+                    g_array_new(FALSE, FALSE, sizeof(double)),
+                    g_array_new(FALSE, FALSE, sizeof(topic))};
+    for (guint i = 0; i <= machines->len; i++) {
+        const machine *m = i ? machines->pdata[i - 1] : fleet;
+        if (m && m->study.usual) {
+            g_ptr_array_add(x->machines, (void *)m);
+        }
+    }
+    list_choices(x);
+    for (guint i = 0; i < x->machines->len; i++) {
+        const machine *m = x->machines->pdata[i];
+        for (size_t j = 0; j < m->study.count; j++) {
+            if (helps_to_choose(&m->study, &m->study.situations[j])) {
+                add_topic(x, m, &m->study.situations[j], to_draw);
+            }
+        }
+    }
+    return x;
+}
+
+void explorer_free(explorer *x) {
+    for (guint i = 0; i < x->topics->len; i++) {
+        g_array_unref(g_array_index(x->topics, topic, i).views);
+    }
+    g_array_unref(x->topics);
+    g_array_unref(x->counts);
+    g_array_unref(x->rates);
+    g_ptr_array_unref(x->machines);
+    g_free(x);
+}
+
+/* ---- The menus ---- */
+
+static void html_option(GString *out, const char *text, bool selected) {
+    markup(out, "<option value=\"%s\"%s>%s</option>", text, selected ? " selected" : "", text);
+}
+
+static void html_number_menu(GString *out, const char *name, const char *title,
+                             const GArray *values, phrase (*label)(double), double chosen) {
+    markup(out, "<label><span>%s</span><select name=\"%s\">", title, name);
     for (guint i = 0; i < values->len; i++) {
-        const point *p = values->pdata[i];
-        markup(out, "<option value=\"%s\"%s>%s</option>", field_text(&fields[a], p),
-               same_on_axis(p, &s->usual->at, a) ? " selected" : "",
-               a == AXIS_SIZE ? as_size_and_level(s->run, p->size_bytes).text : axis_label(a, p));
+        phrase text = label(g_array_index(values, double, i));
+        html_option(out, text.text, g_str_equal(text.text, label(chosen).text));
     }
     g_string_append(out, "</select></label>\n");
 }
 
-/* Returns the axes that the reader can choose. */
-static unsigned html_controls(GString *out, const study *s) {
-    unsigned axes = 0;
-    g_string_append(out, "<form hidden autocomplete=\"off\"><div class=\"controls\">\n");
-    for (size_t i = 0; i < COUNT_OF(main_axes); i++) {
-        g_autoptr(GPtrArray) values = values_of(s, main_axes[i]);
-        html_choice(out, s, main_axes[i], values);
-        axes |= VARY(main_axes[i]);
-    }
-    g_string_append(
-        out, "<label><span>target rate</span><select name=\"rate\"></select></label></div>\n");
-    g_autoptr(GString) more = g_string_new("");
-    for (axis a = 0; a < AXIS_BACKEND; a++) {
-        g_autoptr(GPtrArray) values = values_of(s, a);
-        if (a != AXIS_BITS && !is_main_axis(a) && values->len > 1) {
-            html_choice(more, s, a, values);
-            axes |= VARY(a);
+static void html_menus(GString *out, const explorer *x) {
+    const machine *leading = x->machines->pdata[0];
+    g_string_append(out, "<form hidden autocomplete=\"off\">\n");
+    html_number_menu(out, "keys", "keys", x->counts, as_count, (double)leading->question.keys);
+    html_number_menu(out, "rate", RATE_LABEL, x->rates, as_percent, leading->question.rate);
+    g_string_append(out, "<label><span>way of calling</span><select name=\"call\">");
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < x->topics->len; i++) {
+        const char *name = g_array_index(x->topics, topic, i).where->name;
+        if (g_hash_table_add(listed, (void *)name)) {
+            html_option(out, name, g_str_equal(name, leading->study.usual->name));
         }
     }
-    if (more->len) {
-        g_string_append_printf(out,
-                               "<details><summary>More settings</summary><div "
-                               "class=\"controls\">\n%s</div></details>\n",
-                               more->str);
+    markup(out, "</select></label>\n<label%s><span>machine</span><select name=\"machine\">",
+           x->machines->len > 1 ? "" : " hidden");
+    for (guint i = 0; i < x->machines->len; i++) {
+        html_option(out, ((const machine *)x->machines->pdata[i])->label, i == 0);
     }
-    g_string_append(out, "<p class=\"note\" role=\"status\"></p></form>\n");
-    return axes;
+    g_string_append(out, "</select></label></form>\n<p class=\"note\" role=\"status\"></p>\n");
 }
 
-static int falling(const void *a, const void *b) {
-    return compare_numbers(*(const double *)b, *(const double *)a);
-}
+/* ---- The answers ---- */
 
-static GArray *rates_to_offer(const situation *where, double leading) {
-    GArray *rates = rates_within_reach(where);
-    bool listed = false;
-    for (guint i = 0; i < rates->len; i++) {
-        listed |=
-            g_str_equal(as_percent(g_array_index(rates, double, i)).text, as_percent(leading).text);
-    }
-    if (!listed && leading <= g_array_index(rates, double, 0) &&
-        leading >= g_array_index(rates, double, rates->len - 1)) {
-        g_array_sort(g_array_append_val(rates, leading), falling);
-    }
-    return rates;
-}
-
-static void html_verdict(GString *out, const study *s, const situation *where, const chart *curve,
-                         double rate) {
-    g_auto(verdict) v = judge(s, where, rate);
-    g_autoptr(GPtrArray) sentences = new_sentences();
-    g_autoptr(table) rows = verdict_table(s, &v, true);
-    frame f = page_frame(curve);
-    tell_verdict(sentences, &v);
-    markup(out, "<div class=\"verdict\" data-rate=\"%g\" data-label=\"%s\"", rate,
-           as_percent(rate).text);
-    if (rate >= f.x.low && rate <= f.x.high) {
-        markup(out, " data-left=\"%.2f%%\"", 100 * share_from_left(curve, &f, rate));
-    }
-    g_string_append(out, " hidden><div class=\"words\">\n");
-    html_answer(out, sentences);
-    g_string_append(out, "</div>\n");
-    html_table(out, rows, "");
-    g_string_append(out, "</div>\n");
-}
-
-/* As a script of a type that no browser runs, a view is not even parsed until it is chosen. Nothing
- * in it can end the script early, since markup() lets no text keep a '<'. */
-static void html_view(GString *out, const machine *m, size_t index, unsigned axes, double leading) {
-    const situation *where = &m->study.situations[index];
-    markup(out, "<script type=\"text/html\" data-oddness=\"%.2f\"",
-           oddness(&where->at, ~(SITUATION_VARIES | VARY(AXIS_SIZE))));
-    for (axis a = 0; a < AXES; a++) {
-        if (axes & VARY(a)) {
-            markup(out, " data-%s=\"%s\"", fields[a].name, field_text(&fields[a], &where->at));
+/* What a reader without scripts sees. The script fills the same elements for any other question. */
+static void html_leading_answer(GString *out, const explorer *x) {
+    const machine *m = x->machines->pdata[0];
+    g_auto(answer) w = answer_question(m->study.usual, m->question);
+    markup(out, "<div class=\"words\" aria-live=\"polite\"><p class=\"asked\">For %s, on %s:</p>\n",
+           m->study.usual->name, m->label);
+    html_sentences(out, "verdict", w.verdict);
+    html_sentences(out, "alternatives", w.alternatives);
+    html_sentences(out, "doubts", w.doubts);
+    g_string_append(out, "</div>\n<div class=\"curve\">");
+    for (guint i = 0; i < x->topics->len; i++) {
+        const topic *t = &g_array_index(x->topics, topic, i);
+        for (guint j = 0; t->where == m->study.usual && j < t->views->len; j++) {
+            const view *v = &g_array_index(t->views, view, j);
+            html_figure(out, v->keys == m->question.keys ? v->curve : NULL);
         }
     }
-    g_string_append(out, ">\n");
-    html_figure(out, m->curves->pdata[index]);
-    g_autoptr(GArray) rates = rates_to_offer(where, leading);
-    for (guint i = 0; i < rates->len; i++) {
-        html_verdict(out, &m->study, where, m->curves->pdata[index],
-                     g_array_index(rates, double, i));
-    }
-    g_string_append(out, "</script>\n");
+    g_string_append(out, "</div>\n<details class=\"printed ranking\"><summary>The figures behind "
+                         "this answer</summary><div class=\"tables\">\n");
+    html_tables(out, w.tables);
+    markup(out, "</div><p class=\"note source\">%s</p></details>\n", w.tables->len ? w.source : "");
 }
 
-void html_explorer(GString *out, const machine *m) {
-    const study *s = &m->study;
-    if (!s->usual) {
+/* As a script of a type that no browser runs, a topic is not even unpacked until it is chosen. */
+static void html_topic(GString *out, const explorer *x, const topic *t) {
+    /* Like beside like deflates best. */
+    json_t *curves = json_object(), *answers = json_object();
+    json_t *views = json_pack("{so so}", "curves", curves, "answers", answers);
+    g_autoptr(GString) counts = g_string_new("");
+    for (guint i = 0; i < t->views->len; i++) {
+        const view *v = &g_array_index(t->views, view, i);
+        phrase keys = as_count((double)v->keys);
+        json_object_set_new(curves, keys.text, curve_to_json(v, x->rates));
+        json_object_set(answers, keys.text, v->answers);
+        g_string_append_printf(counts, "%s%s", i ? " " : "", keys.text);
+    }
+    char *text = json_dumps(views, JSON_COMPACT);
+    uLongf size = compressBound(text ? strlen(text) : 0);
+    g_autofree Bytef *deflated = g_malloc(size);
+    if (!text ||
+        compress2(deflated, &size, (const Bytef *)text, strlen(text), Z_BEST_COMPRESSION) != Z_OK) {
+        g_error("out of memory"); /* as any other allocation here would end */
+    }
+    g_autofree char *encoded = g_base64_encode(deflated, size);
+    markup(out,
+           "<script type=\"application/zlib\" data-machine=\"%s\" data-call=\"%s\" "
+           "data-keys=\"%s\">%s</script>\n",
+           t->machine->label, t->where->name, counts->str, encoded);
+    free(text);
+    json_decref(views);
+}
+
+void html_explorer(GString *out, const explorer *x) {
+    if (x->machines->len == 0) {
+        g_string_append(out, "<p>No filter was measured, so there is nothing to recommend.</p>\n");
         return;
     }
-    double leading = leading_rate(s, m->rate);
-    markup(out, "<div class=\"explorer\" data-rate=\"%g\">\n", leading);
-    unsigned axes = html_controls(out, s);
-    g_string_append(out, "<div class=\"view\">\n");
-    html_figure(out, m->curves->pdata[s->usual - s->situations]);
-    g_string_append(out, "</div>\n");
-    for (size_t i = 0; i < s->count; i++) {
-        html_view(out, m, i, axes, leading);
+    g_string_append(out, "<div class=\"explorer\">\n");
+    html_menus(out, x);
+    html_leading_answer(out, x);
+    for (guint i = 0; i < x->topics->len; i++) {
+        html_topic(out, x, &g_array_index(x->topics, topic, i));
     }
     g_string_append(out, "</div>\n");
 }

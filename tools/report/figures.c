@@ -6,6 +6,8 @@ static const struct {
 } own_figures[] = {{"rate-throughput", largest_curve_figure},
                    {"rate-throughput-cached", cached_curve_figure},
                    {"rate-bits", density_figure},
+                   {"speed-up-size", classic_figure},
+                   {"speed-up-threads", threads_figure},
                    {"winner-map", winner_map},
                    {"peers-lookup", peer_lookup_figure},
                    {"peers-insert", peer_insert_figure},
@@ -18,45 +20,15 @@ const char *figure_name(size_t index) {
                                          : sweep_name(index - COUNT_OF(own_figures));
 }
 
-static void free_machine(void *item) {
-    machine *m = item;
-    g_ptr_array_unref(m->figures);
-    g_ptr_array_unref(m->curves);
-    g_ptr_array_unref(m->guests);
-    g_free(m->label);
-    study_free(&m->study);
-    g_free(m);
-}
-
-/* Ever longer names for a run, until one is its own. */
-static char *label_attempt(const results *run, size_t index, int attempt) {
-    const char *label = context_text(run, "label");
-    g_autofree char *path = g_utf8_make_valid(run->path, -1);
-    const char *plain = *label ? label : base_name(path);
-    return attempt == 0   ? g_strdup(plain)
-           : attempt == 2 ? g_strdup_printf("%s (%zu)", plain, index + 1)
-           : *label       ? g_strdup_printf("%s (%s)", label, path)
-                          : g_strdup(path);
-}
-
-static char *unique_label(const results *runs, size_t count, size_t index) {
-    for (int attempt = 0;; attempt++) {
-        g_autofree char *label = label_attempt(&runs[index], index, attempt);
-        size_t alike = 0;
-        for (size_t i = 0; i < count; i++) {
-            g_autofree char *other = label_attempt(&runs[i], i, attempt);
-            alike += g_str_equal(label, other) != 0;
-        }
-        if (alike == 1) {
-            return g_steal_pointer(&label);
-        }
-    }
-}
-
-static void define_charts(machine *m) {
+machine *machine_new(const results *runs, size_t count, size_t which, question asked,
+                     GPtrArray *guests) {
+    machine *m = g_new(machine, 1);
+    m->study = study_runs(runs, count, which);
+    m->question = complete_question(&m->study, asked);
+    m->label = which == ALL_RUNS ? "all machines" : run_label(runs, count, which);
+    m->guests = guests;
     m->figures = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
-    m->curves = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
-    for (size_t i = 0; figure_name(i); i++) {
+    for (size_t i = 0; which != ALL_RUNS && figure_name(i); i++) {
         chart *c = i < COUNT_OF(own_figures) ? own_figures[i].make(m)
                                              : sweep_figure(m, i - COUNT_OF(own_figures));
         if (c) {
@@ -64,45 +36,36 @@ static void define_charts(machine *m) {
         }
         g_ptr_array_add(m->figures, c);
     }
-    for (size_t i = 0; i < m->study.count; i++) {
-        g_ptr_array_add(m->curves, curve_figure(m, &m->study.situations[i]));
-    }
+    return m;
 }
 
-GPtrArray *prepare_machines(const results *runs, size_t count, double rate) {
-    GPtrArray *machines = g_ptr_array_new_with_free_func(free_machine);
-    for (size_t i = 0; i < count; i++) {
-        machine *m = g_new0(machine, 1);
-        m->study = study_run(&runs[i]);
-        m->rate = rate;
-        m->label = unique_label(runs, count, i);
-        m->guests = g_ptr_array_new();
-        for (const record *r = runs[i].records; r < runs[i].records + runs[i].count; r++) {
-            if (!is_ours(r) && r->at.kind != KIND_BOUND &&
-                !g_ptr_array_find_with_equal_func(m->guests, r->at.layout, g_str_equal, NULL)) {
-                g_ptr_array_add(m->guests, (void *)r->at.layout);
-            }
-        }
-        define_charts(m);
-        g_ptr_array_add(machines, m);
-    }
-    return machines;
+void machine_free(machine *m) {
+    g_ptr_array_unref(m->figures);
+    study_free(&m->study);
+    g_free(m);
 }
 
-/* A subject has the same look in every plot. Forms of one layout differ by their dashes. */
+look look_of(const machine *m, const char *name, const point *p) {
+    if (p && p->kind == KIND_BOUND) {
+        return neutral_look();
+    }
+    if (p && is_ours(p) && find_layout(p->family) && g_str_equal(name, p->layout)) {
+        return layout_look(find_layout(p->family), p->kind == KIND_INLINE);
+    }
+    guint guest = m->guests->len;
+    if (!g_ptr_array_find_with_equal_func(m->guests, name, g_str_equal, &guest)) {
+        g_ptr_array_add(m->guests, (void *)g_intern_string(name));
+    }
+    return guest_look(guest);
+}
+
 series *add_subject_series(chart *c, const machine *m, const point *p, drawing how) {
-    guint guest;
-    unsigned number = g_ptr_array_find_with_equal_func(m->guests, p->layout, g_str_equal, &guest)
-                          ? LOOK_OTHERS + guest
-                          : (unsigned)find_layout(p->family);
-    unsigned alike = 0;
-    for (guint i = 0; i < c->series->len; i++) {
-        const series *other = c->series->pdata[i];
-        alike += other->title && look_numbered(other->look).colour == look_numbered(number).colour;
-    }
-    series *s = chart_add(c, short_name(p), number, how);
-    s->dash = alike;
-    return s;
+    return chart_add(c, short_name(p), look_of(m, short_name(p), p), how);
+}
+
+char *describe_situation(const situation *where) {
+    g_autofree char *settings = describe_settings(&where->at, SITUATION_VARIES);
+    return g_strjoin(", ", settings, where->estimators->len > 1 ? NULL : where->at.backend, NULL);
 }
 
 interval throughput_of(const record *r) {
@@ -116,7 +79,9 @@ char *describe_record(const results *run, const record *r) {
     }
     g_string_append_printf(words, ", %s bits a key, %s:", as_number(r->real_bits_per_key).text,
                            as_size_and_level(run, r->at.size_bytes).text);
-    if (has_rate(r)) {
+    if (r->fpr_is_modelled) {
+        g_string_append_printf(words, " rate %s (modelled),", as_measured_rate(r).text);
+    } else if (has_rate(r)) {
         g_string_append_printf(words, " rate %s (%s-%s),", as_measured_rate(r).text,
                                as_percent(r->fpr.low).text, as_percent(r->fpr.high).text);
     }

@@ -1,22 +1,54 @@
 #include "findings.h"
+#include "classic.h"
 #include "opponents.h"
-#include "overview.h"
 #include "promises.h"
 
-static void tell_faults(GPtrArray *sentences, const results *run) {
+answer answer_question(const situation *where, question q) {
+    need n = need_for(where, q);
+    g_auto(evidence) e = estimate(where->estimators, &n);
+    g_auto(advice) a = advise(&n, &e);
+    return answer_with(&a);
+}
+
+static void add_winner(table *t, const situation *where, question q) {
+    need n = need_for(where, q);
+    g_auto(evidence) e = estimate(where->estimators, &n);
+    g_auto(advice) a = advise(&n, &e);
+    if (a.best) {
+        g_autofree char *column = g_strdup_printf("%s keys", as_count((double)q.keys).text);
+        g_autofree char *words = g_strdup_printf(
+            "%s%s %s%s%s", a.best->at.layout, a.next && a.next < a.best + a.tied ? "=" : "",
+            is_a_guess(a.best) ? "~" : "", as_number(a.best->probe.ns.value).text,
+            *a.best->probe.unstable ? "?" : "");
+        table_put(t, where->name, column, NAN, words);
+    }
+}
+
+table *winners_table(const study *s, double rate) {
+    table *t =
+        new_table("Which layout when, at a rate of %s, and its ns a key", as_percent(rate).text);
+    t->note = "The least time x memory; = ties with another; ~ is rough; ? is unstable.";
+    table_headings(t, "way of calling", NULL);
+    g_auto(slice) sizes = s->usual ? main_sizes(s->run, s->usual->filters) : (slice){0};
+    const unsigned fixed =
+        ~(SITUATION_VARIES | VARY(AXIS_OP) | VARY(AXIS_ACCESS)) | VARY(AXIS_BACKEND);
+    for (size_t row = 0; row < s->count; row++) {
+        for (size_t i = 0;
+             i < sizes.count && same_on_axes(&s->situations[row].at, &s->usual->at, fixed); i++) {
+            add_winner(t, &s->situations[row],
+                       (question){keys_to_fill(sizes.records[i]->at.size_bytes, rate), rate});
+        }
+    }
+    return t;
+}
+
+void tell_caveats(GPtrArray *sentences, const results *run) {
+    tell_promises(sentences, run);
     size_t unstable = 0;
     const char *cause = "";
     for (const record *r = run->records; r < run->records + run->count; r++) {
         unstable += *r->unstable != '\0';
         cause = *r->unstable ? r->unstable : cause;
-    }
-    g_autofree char *failures = describe_failures(run);
-    if (failures) {
-        say(sentences, "%s.", failures);
-    }
-    if (is_cut_short(run)) {
-        say(sentences, "This run was cut short, at %zu of %.0f points.", run->count,
-            context_number(run, "points"));
     }
     if (unstable) {
         say(sentences, "%zu of %zu points are unstable (?), most likely because %s.", unstable,
@@ -24,48 +56,28 @@ static void tell_faults(GPtrArray *sentences, const results *run) {
     }
 }
 
-findings list_findings(const study *s, double rate, bool full_tables) {
-    findings f = {
-        .answer = new_sentences(), .elsewhere = new_sentences(), .caveats = new_sentences()};
-    if (s->usual) {
-        g_auto(verdict) leading = judge(s, s->usual, leading_rate(s, rate));
-        f.question = describe_situation(s, s->usual);
-        tell_verdict(f.answer, &leading);
-        f.ranked = verdict_table(s, &leading, full_tables);
-        if (leading.count > 0) {
-            f.overview = look_elsewhere(f.elsewhere, s, &leading);
-        }
-    } else {
-        say(f.answer, "No filter was measured, so there is nothing to recommend.");
+void print_leading_answer(const study *s, question asked, bool in_full) {
+    if (!s->usual) {
+        g_autofree char *failures = describe_failures(s->run);
+        printf("\nNo filter was measured, so there is nothing to recommend.%s%s%s\n",
+               failures ? " " : "", failures ? failures : "", failures ? "." : "");
+        return;
     }
-    tell_peers(f.elsewhere, s->run);
-    tell_promises(f.caveats, s->run);
-    tell_faults(f.caveats, s->run);
-    return f;
+    g_auto(answer) w = answer_question(s->usual, complete_question(s, asked));
+    printf("\nFor %s:\n", s->usual->name);
+    print_answer(&w, in_full);
 }
 
-void findings_free(findings *f) {
-    g_clear_pointer(&f->question, g_free);
-    g_clear_pointer(&f->answer, g_ptr_array_unref);
-    g_clear_pointer(&f->ranked, free_table);
-    g_clear_pointer(&f->elsewhere, g_ptr_array_unref);
-    g_clear_pointer(&f->overview, free_table);
-    g_clear_pointer(&f->caveats, g_ptr_array_unref);
-}
-
-void print_findings(const study *s, double rate) {
-    g_autoptr(GPtrArray) speed_ups = speed_up_tables(s->run);
-    g_autoptr(table) promises = promise_table(s->run);
-    g_auto(findings) f = list_findings(s, rate, false);
-    print_tables(speed_ups);
-    print_table(promises);
-    if (f.ranked) {
-        print_table(f.ranked);
-    }
-    print_sentences(f.answer);
-    if (f.overview) {
-        print_table(f.overview);
-    }
-    print_sentences(f.elsewhere);
-    print_sentences(f.caveats);
+void print_findings(const study *s, question asked) {
+    g_autoptr(GPtrArray) tables = peer_tables(s->run), remarks = new_sentences();
+    g_ptr_array_add(tables, fixed_sets_table(s));
+    g_ptr_array_add(tables, promise_table(s->run));
+    g_ptr_array_add(tables, speed_up_over_classic(s->run));
+    g_ptr_array_add(tables, winners_table(s, complete_question(s, asked).rate));
+    print_tables(tables);
+    tell_peers(remarks, s->run);
+    tell_caveats(remarks, s->run);
+    fputs(remarks->len ? "\n" : "", stdout);
+    print_sentences("", remarks);
+    print_leading_answer(s, asked, true);
 }

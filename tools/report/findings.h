@@ -3,25 +3,20 @@
 #define TOOLS_FINDINGS_H
 
 #include "answer.h"
+#include "study.h"
 
-typedef struct {
-    char *question;       /* the situation that the answer is for; NULL without any filter */
-    GPtrArray *answer;    /* sentences about `ranked`; the first is the recommendation */
-    table *ranked;        /* NULL without any filter, as is `overview` */
-    GPtrArray *elsewhere; /* sentences about `overview`, and about the peers */
-    table *overview;
-    GPtrArray *caveats; /* promises kept and broken, and the run's own faults */
-} findings;
+/* The study must have a usual situation. */
+answer answer_question(const situation *where, question q);
 
-/* With a rate of 0, takes the usual one, or the nearest to it that was measured. */
-findings list_findings(const study *s, double rate, bool full_tables);
-void findings_free(findings *f);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(findings, findings_free)
+/* The winner for each way of calling, with enough keys to fill each level of cache. */
+table *winners_table(const study *s, double rate);
 
-void print_findings(const study *s, double rate);
+/* Promises kept and broken, and how many times are unstable. */
+void tell_caveats(GPtrArray *sentences, const results *run);
 
-static inline double leading_rate(const study *s, double asked) {
-    return asked > 0 ? asked : s->usual ? nearest_rate(s->usual, USUAL_RATE) : USUAL_RATE;
-}
+/* Each takes the question as the user left it. The first prints the answer alone, and with
+ * `in_full` its tables. The second prints everything that one run shows. */
+void print_leading_answer(const study *s, question asked, bool in_full);
+void print_findings(const study *s, question asked);
 
 #endif

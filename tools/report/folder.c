@@ -130,13 +130,16 @@ static void add_charts(GPtrArray *all, const GPtrArray *charts) {
     }
 }
 
-bool write_report(const char *folder, const results *runs, size_t count, double rate) {
-    g_autoptr(GPtrArray) machines = prepare_machines(runs, count, rate), charts = g_ptr_array_new();
-    g_autoptr(chart) overlay = machines_figure(machines);
-    for (guint i = 0; i < machines->len; i++) {
+bool write_report(const char *folder, const results *runs, size_t count, question asked) {
+    g_autoptr(GPtrArray) guests = g_ptr_array_new(), charts = g_ptr_array_new();
+    g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
+    for (size_t i = 0; i < count; i++) {
+        g_ptr_array_add(machines, machine_new(runs, count, i, asked, guests));
         add_charts(charts, ((const machine *)machines->pdata[i])->figures);
-        add_charts(charts, ((const machine *)machines->pdata[i])->curves);
     }
+    g_autoptr(machine) fleet = count > 1 ? machine_new(runs, count, ALL_RUNS, asked, guests) : NULL;
+    g_autoptr(explorer) answers = explorer_new(machines, fleet, charts);
+    g_autoptr(chart) overlay = machines_figure(machines);
     if (overlay) {
         g_ptr_array_add(charts, overlay);
     }
@@ -144,7 +147,7 @@ bool write_report(const char *folder, const results *runs, size_t count, double 
     if (!draw_charts(charts, &markers)) {
         return false;
     }
-    const report r = {machines, overlay, markers};
+    const report r = {machines, fleet, answers, overlay, markers};
     g_autofree char *page = compose_page(&r);
     g_autoptr(GArray) outputs = list_plots(&r);
     /* The page is by far the largest, so a disk that is nearly full fails before any plot changes.

@@ -3,51 +3,57 @@
 
 #include <math.h>
 
-void html_sentences(GString *out, const GPtrArray *sentences, guint first) {
-    for (guint i = first; i < sentences->len; i++) {
-        g_string_append(out, i == first ? "<ul>\n" : "");
+void html_sentences(GString *out, const char *kind, const GPtrArray *sentences) {
+    markup(out, "<ul class=\"%s\">", kind);
+    for (guint i = 0; i < sentences->len; i++) {
         markup(out, "<li>%s</li>\n", (const char *)sentences->pdata[i]);
-        g_string_append(out, i + 1 == sentences->len ? "</ul>\n" : "");
     }
+    g_string_append(out, "</ul>\n");
 }
 
-void html_answer(GString *out, const GPtrArray *sentences) {
-    markup(out, "<p class=\"lead\">%s</p>\n", (const char *)sentences->pdata[0]);
-    html_sentences(out, sentences, 1);
+/* The page's script sorts such a cell by its text. */
+static bool reads_as_its_number(const cell *c) {
+    return g_ascii_isdigit(*c->text) &&
+           fabs(g_ascii_strtod(c->text, NULL) - c->number) <= 0.005 * c->number;
 }
 
 /* A page holds thousands of rows, so the end tags that HTML does not need are left out. */
-static void html_row(GString *out, const table *t, size_t row, uint64_t numeric, bool sortable) {
-    static const char *const classes[][3] = {{"", " class=good", " class=bad"},
-                                             {" class=n", " class=\"n good\"", " class=\"n bad\""}};
+static void html_row(GString *out, const table *t, size_t row, bool sortable) {
+    static const char *const classes[] = {
+        [TONE_PLAIN] = "", [TONE_GOOD] = " class=good", [TONE_BAD] = " class=bad"};
     g_string_append(out, "<tr>");
     for (size_t column = 0; table_cell(t, 0, column); column++) {
         const cell *c = table_cell(t, row, column);
-        g_string_append_printf(
-            out, "<%s%s", row ? "td" : "th",
-            classes[column < 64 && (numeric >> column & 1)][c ? c->tone : TONE_PLAIN]);
-        if (c && sortable && !isnan(c->number)) {
-            g_string_append_printf(out, " data-value=%.6g", c->number);
+        g_string_append_printf(out, "<%s%s", row ? "td" : "th", classes[c ? c->tone : TONE_PLAIN]);
+        if (c && sortable && !isnan(c->number) && !reads_as_its_number(c)) {
+            g_string_append_printf(out, " data-value=%.3g", c->number);
         }
         markup(g_string_append_c(out, '>'), "%s", c ? c->text : "");
     }
     g_string_append_c(out, '\n');
 }
 
+char *numeric_columns(const table *t) {
+    GString *classes = g_string_new("");
+    for (size_t column = 0; table_cell(t, 0, column); column++) {
+        if (is_numeric_column(t, column)) {
+            g_string_append_printf(classes, "%sn%zu", classes->len ? " " : "", column + 1);
+        }
+    }
+    return g_string_free(classes, FALSE);
+}
+
 void html_table(GString *out, const table *t, const char *kind) {
     if (!t || table_length(t) == 0) {
         return;
     }
-    uint64_t numeric = 0;
-    for (size_t column = 0; column < 64 && table_cell(t, 0, column); column++) {
-        numeric |= (uint64_t)is_numeric_column(t, column) << column;
-    }
+    g_autofree char *numeric = numeric_columns(t);
     markup(out,
-           "<div class=\"table %s\"><h4>%s</h4>\n<div class=\"scroll\" "
-           "tabindex=\"0\"><table>\n<thead>",
-           kind, t->title);
+           "<div class=\"table %s\"><h4>%s</h4>\n<div class=\"scroll\" tabindex=\"0\"><table "
+           "class=\"%s\">\n<thead>",
+           kind, t->title, numeric);
     for (size_t row = 0; row <= table_length(t); row++) {
-        html_row(out, t, row, numeric, g_str_equal(kind, "long"));
+        html_row(out, t, row, g_str_equal(kind, "long"));
         g_string_append(out, row == 0 ? "<tbody>" : "");
     }
     g_string_append(out, "</table></div>");
@@ -72,7 +78,7 @@ static void html_points(GString *out, const chart *c) {
             const datum *d = datum_at(s, j);
             if (d->details) {
                 markup(out,
-                       "<i data-series=\"%u\" style=\"left:%.2f%%;top:%.2f%%\" title=\"%s\"></i>\n",
+                       "<i data-series=\"%u\" style=\"left:%.1f%%;top:%.1f%%\" title=\"%s\"></i>\n",
                        i, 100 * share_from_left(c, &f, d->x.value),
                        100 * share_from_top(c, &f, d->y.value), d->details);
             }
@@ -87,7 +93,7 @@ static void html_legend(GString *out, const chart *c) {
     g_string_append(out, "<div class=\"legend\">\n");
     for (guint i = 0; i < c->series->len; i++) {
         const series *s = c->series->pdata[i];
-        look l = look_numbered(s->look);
+        look l = s->look;
         if (!s->title) {
             continue;
         }
@@ -96,8 +102,7 @@ static void html_legend(GString *out, const chart *c) {
                "-8 40 16\" color=\"%s\">",
                i, l.colour);
         if (s->drawing == DRAW_JOINED) {
-            markup(out, "<path d=\"M-20,0h40\" stroke-dasharray=\"%s\"/>",
-                   dashes[s->dash % DASHES]);
+            markup(out, "<path d=\"M-20,0h40\" stroke-dasharray=\"%s\"/>", dashes[l.dash % DASHES]);
         }
         markup(out,
                "<use href=\"#gpPt%d\" transform=\"scale(4.5)\"/></svg><span>%s</span></label>\n",
@@ -118,5 +123,6 @@ void html_figure(GString *out, const chart *c) {
     html_points(out, c);
     markup(out, "</div>\n<p class=\"x\">%s</p>\n<output></output>\n", c->x.label);
     html_legend(out, c);
-    markup(out, "<figcaption>%s</figcaption></figure>\n", c->caption);
+    markup(out, "<figcaption>%s%s</figcaption></figure>\n", c->caption,
+           shades_rates(c) ? " " SHADED_RATES : "");
 }

@@ -11,10 +11,7 @@ table *points_table(const GPtrArray *machines);
 /* The machines' facts, side by side. */
 table *facts_table(const GPtrArray *machines);
 
-/* What to use on each machine at that rate, side by side, by call and level of cache. */
-table *machines_table(const GPtrArray *machines, double rate);
-
-/* Each machine's speed against the first's. */
-void tell_machines(GPtrArray *sentences, const GPtrArray *machines);
+/* Each machine's speed against the first's, over the same layouts, calls and sizes. */
+void tell_machine_speeds(GPtrArray *sentences, const GPtrArray *machines);
 
 #endif

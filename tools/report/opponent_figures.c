@@ -10,42 +10,37 @@ static char *describe_duel(const results *run, const duel *d) {
                            theirs);
 }
 
-/* Against a peer, a colour is a way of calling, and dashes tell its backends apart. */
-static series *add_way_series(chart *c, const duel *d, const duel *before, const char *title) {
-    const series *last = before ? c->series->pdata[c->series->len - 1] : NULL;
-    bool same_call =
-        before && before->ours->at.kind == d->ours->at.kind &&
-        same_on_axes(&before->ours->at, &d->ours->at, VARY(AXIS_ACCESS) | VARY(AXIS_BATCH));
-    series *s = chart_add(c, title, last ? last->look + !same_call : LOOK_OTHERS, DRAW_JOINED);
-    s->dash = same_call ? last->dash + 1 : 0;
-    return s;
-}
-
-/* `before` is the duel that was added last, or NULL. */
-static void add_duel(chart *c, const machine *m, const duel *d, const duel *before) {
+/* Against a peer, a series is a way of calling. Against a rival, dashes tell those apart. */
+static void add_duel(chart *c, const machine *m, const duel *d) {
     bool peer = d->theirs->at.kind == KIND_PEER;
     g_autofree char *title =
         peer ? g_strdup(as_way_of_calling(d).text)
              : g_strdup_printf("%s: %s", opponent_of(d), as_way_of_calling(d).text);
     series *s = series_titled(c, title);
-    if (!s && peer) {
-        s = add_way_series(c, d, before, title);
-    } else if (!s) {
-        s = add_subject_series(c, m, &d->theirs->at, DRAW_JOINED);
-        series_rename(s, g_steal_pointer(&title));
+    if (!s) {
+        s = chart_add(c, title, look_of(m, peer ? title : short_name(&d->theirs->at), NULL),
+                      DRAW_JOINED);
+        s->look.dash = (unsigned)d->ours->at.access;
     }
     series_add(s, (datum){exactly((double)d->ours->at.size_bytes), d->speed_up,
                           .details = describe_duel(m->study.run, d)});
 }
 
-/* At the most usual setting, the duel that we do worst in. NULL if none has that op. */
+/* How far from the setting to plot: a rate of 1% if the run has that, or else the usual density. */
+static double distance_from_usual(const duel *d) {
+    const point *p = &d->ours->at;
+    return 100 * oddness(p, ~(DUEL_VARIES | VARY(AXIS_BITS))) +
+           (p->target_fpr > 0 ? fabs(log10(p->target_fpr / 0.01))
+                              : 0.1 + oddness(p, VARY(AXIS_BITS)));
+}
+
+/* At that setting, the duel that we do worst in. NULL if none has that op. */
 static const duel *hardest_duel(const GArray *duels, int op) {
     const duel *hardest = NULL;
     for (guint i = 0; i < duels->len; i++) {
         const duel *d = &g_array_index(duels, duel, i);
-        int odder = hardest ? compare_numbers(oddness(&d->ours->at, ~DUEL_VARIES),
-                                              oddness(&hardest->ours->at, ~DUEL_VARIES))
-                            : -1;
+        int odder =
+            hardest ? compare_numbers(distance_from_usual(d), distance_from_usual(hardest)) : -1;
         if (d->ours->at.op == op &&
             (odder < 0 || (odder == 0 && d->speed_up.value < hardest->speed_up.value))) {
             hardest = d;
@@ -58,7 +53,7 @@ static const duel *hardest_duel(const GArray *duels, int op) {
  * rival is reached through calls, so it is drawn against the library's calls and not its inline
  * code. */
 static void add_duels(chart *c, const machine *m, const GArray *duels, int op) {
-    const duel *hardest = hardest_duel(duels, op), *before = NULL;
+    const duel *hardest = hardest_duel(duels, op);
     if (!hardest) {
         return;
     }
@@ -68,8 +63,7 @@ static void add_duels(chart *c, const machine *m, const GArray *duels, int op) {
         bool drawn = peers ? g_str_equal(opponent_of(d), opponent_of(hardest))
                            : d->ours->at.kind == KIND_LAYOUT;
         if (drawn && d->ours->at.op == op && same_setting(d, hardest)) {
-            add_duel(c, m, d, before);
-            before = d;
+            add_duel(c, m, d);
         }
     }
     g_autofree char *setting = describe_settings(&hardest->ours->at, DUEL_VARIES);
@@ -88,9 +82,8 @@ static chart *speed_up_chart(const char *title, const char *caption) {
 
 static chart *peer_figure(const machine *m, int op, const char *title) {
     g_autoptr(GArray) duels = list_duels(m->study.run, KIND_PEER);
-    chart *c =
-        speed_up_chart(title, "Our best layout against the peer's best filter with the same memory "
-                              "and about the same rate. Bars are 95% intervals.");
+    chart *c = speed_up_chart(title, "Our best layout against the peer's best filter at about the "
+                                     "same memory and rate. Bars are 95% intervals.");
     add_duels(c, m, duels, op);
     drop_lone_points(c);
     return unless_empty(c);

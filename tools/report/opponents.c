@@ -15,102 +15,148 @@ static bool is_unstable(const duel *d) {
     return *d->ours->unstable || *d->theirs->unstable;
 }
 
-/* The end of the duels from `first` on that share its opponent and its setting. */
-static guint end_of_setting(const GArray *duels, guint first) {
-    guint end = first;
-    while (end < duels->len && same_opponent(DUEL(duels, first), DUEL(duels, end)) &&
-           same_setting(DUEL(duels, first), DUEL(duels, end))) {
-        end++;
-    }
-    return end;
-}
+static const tone tones[] = {[AHEAD] = TONE_GOOD, [TIED] = TONE_PLAIN, [BEHIND] = TONE_BAD};
 
-/* The duels of one way of calling. */
 typedef struct {
     const duel *first, *end;
 } duel_range;
 
-static const duel *find_duel(duel_range way, int op, uint64_t size_bytes) {
-    for (const duel *d = way.first; d < way.end; d++) {
-        if (d->ours->at.op == op && d->ours->at.size_bytes == size_bytes) {
-            return d;
-        }
+/* The duels from `first` on, and before `end`, that are alike. */
+static duel_range alike_from(const duel *first, const duel *end,
+                             bool (*alike)(const duel *, const duel *)) {
+    duel_range range = {first, first};
+    while (range.end < end && alike(first, range.end)) {
+        range.end++;
     }
-    return NULL;
+    return range;
 }
 
-static phrase as_speed_up(const duel *d) {
-    phrase p = {"-"};
-    if (d) {
-        g_snprintf(p.text, sizeof p.text, "%.2f%s%s", d->speed_up.value,
-                   outcome_of(d) == TIED ? "=" : "", is_unstable(d) ? "?" : "");
-    }
-    return p;
+#define EACH_RANGE(part, whole, alike)                                    \
+    for (duel_range part = alike_from((whole).first, (whole).end, alike); \
+         part.first < (whole).end; part = alike_from(part.end, (whole).end, alike))
+
+static duel_range all_of(const GArray *duels) {
+    return duels->len ? (duel_range){DUEL(duels, 0), DUEL(duels, duels->len)} : (duel_range){0};
 }
 
-/* A row of ratios, and below it, a row of the layouts that reached them. */
-static void add_way(table *t, duel_range way, slice sizes) {
-    table_row(t);
-    table_words(t, "%s", as_way_of_calling(way.first).text);
-    for (size_t i = 0; i < sizes.count; i++) {
-        const duel *lookup = find_duel(way, OP_LOOKUP, sizes.records[i]->at.size_bytes);
-        const duel *insert = find_duel(way, OP_INSERT, sizes.records[i]->at.size_bytes);
-        bool behind =
-            (lookup && outcome_of(lookup) == BEHIND) || (insert && outcome_of(insert) == BEHIND);
-        table_words(t, "%s / %s", as_speed_up(lookup).text, as_speed_up(insert).text)->tone =
-            behind ? TONE_BAD : TONE_PLAIN;
-    }
-    table_row(t);
-    table_words(t, "  with");
-    for (size_t i = 0; i < sizes.count; i++) {
-        const duel *lookup = find_duel(way, OP_LOOKUP, sizes.records[i]->at.size_bytes);
-        const duel *insert = find_duel(way, OP_INSERT, sizes.records[i]->at.size_bytes);
-        const char *first = lookup ? lookup->ours->at.family : "",
-                   *second = insert ? insert->ours->at.family : "";
-        bool both = *first && *second && !g_str_equal(first, second);
-        table_words(t, "%s%s%s", *first ? first : second, both ? " / " : "", both ? second : "");
-    }
+/* ---- Peers ---- */
+
+static const char key_to_speed_ups[] =
+    "Below 1 we are slower; = is a tie; ? is unstable. The name is our layout, and the peer brings "
+    "its best form, k, compiler and call style.";
+
+static void put_speed_up(table *t, const char *row, const char *column, const duel *d) {
+    g_autofree char *words =
+        g_strdup_printf("%.2f%s%s %s", d->speed_up.value, outcome_of(d) == TIED ? "=" : "",
+                        is_unstable(d) ? "?" : "", d->ours->at.family);
+    table_put(t, row, column, NAN, words)->tone = tones[outcome_of(d)];
 }
 
-static table *speed_up_table(const results *run, const duel *first, const duel *end) {
-    g_autofree char *setting = describe_settings(&first->ours->at, DUEL_VARIES);
-    table *t = new_table("Our speed-up over the best of %s, lookup / insert (%s)",
-                         opponent_of(first), setting);
+static char *describe_call(const duel *d) {
+    return g_strdup_printf("%s, %s", axis_label(AXIS_OP, &d->ours->at), as_way_of_calling(d).text);
+}
+
+static slice sizes_in(duel_range duels) {
     g_autoptr(GPtrArray) ours = g_ptr_array_new();
-    for (const duel *d = first; d < end; d++) {
+    for (const duel *d = duels.first; d < duels.end; d++) {
         g_ptr_array_add(ours, (void *)d->ours);
     }
-    g_auto(slice) sizes = distinct((slice){(const record **)ours->pdata, ours->len}, AXIS_SIZE);
-    table_words(t, "way of calling");
+    return distinct((slice){(const record **)ours->pdata, ours->len}, AXIS_SIZE);
+}
+
+static table *table_by_size(const results *run, duel_range setting, slice sizes) {
+    g_autofree char *words = describe_settings(&setting.first->ours->at, DUEL_VARIES);
+    table *t =
+        new_table("Our speed-up over the best of %s, at %s", opponent_of(setting.first), words);
+    t->note = key_to_speed_ups;
+    table_headings(t, "way of calling", NULL);
     for (size_t i = 0; i < sizes.count; i++) {
-        table_words(t, "%s", as_size_and_level(run, sizes.records[i]->at.size_bytes).text);
+        table_headings(t, as_size_and_level(run, sizes.records[i]->at.size_bytes).text, NULL);
     }
-    for (duel_range way = {first, first}; way.first < end; way.first = way.end) {
-        while (way.end < end && same_way_of_calling(way.first, way.end)) {
-            way.end++;
-        }
-        add_way(t, way, sizes);
+    for (const duel *d = setting.first; d < setting.end; d++) {
+        g_autofree char *call = describe_call(d);
+        put_speed_up(t, call, as_size_and_level(run, d->ours->at.size_bytes).text, d);
     }
     return t;
 }
 
-GPtrArray *speed_up_tables(const results *run) {
-    g_autoptr(GArray) duels = list_duels(run, KIND_PEER);
-    GPtrArray *tables = new_tables();
-    const unsigned fixed = ~(DUEL_VARIES | VARY(AXIS_BITS) | VARY(AXIS_PAGES));
-    for (guint first = 0, most_usual = 0, end; first < duels->len; first = end) {
-        const duel *d = DUEL(duels, first);
-        end = end_of_setting(duels, first);
-        most_usual = same_opponent(DUEL(duels, most_usual), d) ? most_usual : first;
-        if (same_on_axes(&d->ours->at, &DUEL(duels, most_usual)->ours->at, fixed)) {
-            g_ptr_array_add(tables, speed_up_table(run, d, DUEL(duels, end)));
+/* Whether it differs from the peer's most usual setting only in density, rate or pages. */
+static bool is_main_setting(const duel *d, duel_range peer) {
+    return same_on_axes(&d->ours->at, &peer.first->ours->at,
+                        ~(DUEL_VARIES | VARY(AXIS_BITS) | VARY(AXIS_PAGES)));
+}
+
+/* The calls and size of `like`, at every rate. */
+static bool is_on_curve(const duel *d, const duel *like) {
+    return like && d->ours->at.target_fpr > 0 && d->ours->at.kind == like->ours->at.kind &&
+           same_on_axes(&d->ours->at, &like->ours->at,
+                        ~(VARY_SUBJECT | VARY(AXIS_OP) | VARY(AXIS_BITS)));
+}
+
+static table *table_by_rate(const results *run, duel_range peer, const duel *like) {
+    table *t = new_table("Our speed-up over the best of %s by rate, in %s", opponent_of(like),
+                         as_size_and_level(run, like->ours->at.size_bytes).text);
+    t->note = key_to_speed_ups;
+    table_headings(t, "rate", NULL);
+    for (const duel *d = peer.first; d < peer.end; d++) {
+        if (is_on_curve(d, like)) {
+            g_autofree char *call = describe_call(d);
+            put_speed_up(t, as_percent(d->ours->at.target_fpr).text, call, d);
         }
     }
-    if (tables->len) {
-        ((table *)tables->pdata[tables->len - 1])->note =
-            "Same memory, rates within 10%; the peer is inlined if it can be, with its best form, "
-            "k, "
-            "compiler and call style.\nBelow 1 we are slower; = is a tie; ? is unstable.";
+    return t;
+}
+
+static void add_loss(table *t, const results *run, const duel *d) {
+    g_autofree char *setting = describe_settings(&d->ours->at, DUEL_VARIES),
+                    *call = describe_call(d);
+    table_row(t);
+    table_words(t, "%s", setting);
+    table_words(t, "%s", call);
+    table_words(t, "%s", as_size_and_level(run, d->ours->at.size_bytes).text);
+    table_number(t, d->speed_up.value, "%.2f%s", d->speed_up.value, is_unstable(d) ? "?" : "")
+        ->tone = TONE_BAD;
+    table_words(t, "%s", d->ours->at.subject);
+    table_words(t, "%s", d->theirs->at.subject);
+}
+
+/* A rate that was measured at one size only is a row of the table by rate, and has none of its own.
+ */
+static void add_peer_tables(GPtrArray *tables, const results *run, duel_range peer) {
+    const duel *curve = NULL;
+    g_autoptr(GPtrArray) untold = g_ptr_array_new();
+    EACH_RANGE(setting, peer, same_setting) {
+        g_auto(slice) sizes = sizes_in(setting);
+        bool main = is_main_setting(setting.first, peer),
+             whole = setting.first == peer.first && setting.end == peer.end;
+        bool only_a_row = sizes.count == 1 && setting.first->ours->at.target_fpr > 0 && !whole;
+        curve = main && only_a_row && !curve ? setting.first : curve;
+        if (main && !only_a_row) {
+            g_ptr_array_add(tables, table_by_size(run, setting, sizes));
+        }
+        for (const duel *d = setting.first; (!main || only_a_row) && d < setting.end; d++) {
+            g_ptr_array_add(untold, (void *)d);
+        }
+    }
+    if (curve) {
+        g_ptr_array_add(tables, table_by_rate(run, peer, curve));
+    }
+    table *losses = new_table("Other settings in which %s is faster", opponent_of(peer.first));
+    table_headings(losses, "setting", "way of calling", "size", "our speed-up", "ours", "theirs",
+                   NULL);
+    for (guint i = 0; i < untold->len; i++) {
+        if (outcome_of(untold->pdata[i]) == BEHIND && !is_on_curve(untold->pdata[i], curve)) {
+            add_loss(losses, run, untold->pdata[i]);
+        }
+    }
+    g_ptr_array_add(tables, losses);
+}
+
+GPtrArray *peer_tables(const results *run) {
+    g_autoptr(GArray) duels = list_duels(run, KIND_PEER);
+    GPtrArray *tables = new_tables();
+    EACH_RANGE(peer, all_of(duels), same_opponent) {
+        add_peer_tables(tables, run, peer);
     }
     return tables;
 }
@@ -124,12 +170,12 @@ static void add_side(table *t, const record *r) {
 }
 
 table *duel_table(const results *run, int kind) {
-    static const tone tones[] = {[AHEAD] = TONE_GOOD, [TIED] = TONE_PLAIN, [BEHIND] = TONE_BAD};
     g_autoptr(GArray) duels = list_duels(run, kind);
     table *t = new_table("Every comparison with a %s", kind_name(&(point){.kind = kind}));
     table_headings(t, "against", "way of calling", "operation", "size", "we are", "speed-up",
                    "ours", "our ns", "our rate", "our bits", "theirs", "their ns", "their rate",
                    "their bits", "their call", "setting", NULL);
+    t->note = KEY_TO_MARKS;
     for (guint i = 0; i < duels->len; i++) {
         const duel *d = DUEL(duels, i);
         const point *p = &d->ours->at;
@@ -149,25 +195,15 @@ table *duel_table(const results *run, int kind) {
     return t;
 }
 
-static void tell_peer(GPtrArray *sentences, const results *run, const duel *first,
-                      const duel *end) {
+static void tell_peer(GPtrArray *sentences, const results *run, duel_range peer) {
     size_t counts[COUNT_OF(outcome_names)] = {0};
-    const duel *worst = first;
-    for (const duel *d = first; d < end; d++) {
+    const duel *worst = NULL;
+    for (const duel *d = peer.first; d < peer.end; d++) {
         counts[outcome_of(d)]++;
-        if (outcome_of(d) == BEHIND &&
-            (outcome_of(worst) != BEHIND || d->speed_up.value < worst->speed_up.value)) {
-            worst = d;
-        }
+        worst = outcome_of(d) == BEHIND && (!worst || d->speed_up.value < worst->speed_up.value)
+                    ? d
+                    : worst;
     }
-    g_autofree char *setting = describe_settings(&first->ours->at, DUEL_VARIES);
-    g_autofree char *loss =
-        counts[BEHIND]
-            ? g_strdup_printf(" At worst we run at %.2fx its speed, for %s in %s: %s.",
-                              worst->speed_up.value, axis_label(AXIS_OP, &worst->ours->at),
-                              as_size_and_level(run, worst->ours->at.size_bytes).text,
-                              as_way_of_calling(worst).text)
-            : g_strdup("");
     g_autoptr(GPtrArray) tallies = new_sentences();
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         if (counts[i]) {
@@ -175,17 +211,76 @@ static void tell_peer(GPtrArray *sentences, const results *run, const duel *firs
         }
     }
     g_autofree char *tally = join_words(tallies);
-    say(sentences, "Against the best of %s (%s), our best layout is %s of %td comparisons.%s",
-        opponent_of(first), setting, tally, end - first, loss);
+    say(sentences, "Against the best of %s, our best layout is %s of %td comparisons.",
+        opponent_of(peer.first), tally, peer.end - peer.first);
+    if (worst) {
+        g_autofree char *setting = describe_settings(&worst->ours->at, DUEL_VARIES),
+                        *call = describe_call(worst);
+        say(sentences, "At worst we run at %.2fx its speed: %s, in %s, at %s.",
+            worst->speed_up.value, call, as_size_and_level(run, worst->ours->at.size_bytes).text,
+            setting);
+    }
 }
 
 void tell_peers(GPtrArray *sentences, const results *run) {
     g_autoptr(GArray) duels = list_duels(run, KIND_PEER);
-    for (guint i = 0; i < duels->len; i++) {
-        if (i == 0 || !same_opponent(DUEL(duels, i - 1), DUEL(duels, i))) {
-            tell_peer(sentences, run, DUEL(duels, i), DUEL(duels, end_of_setting(duels, i)));
+    EACH_RANGE(peer, all_of(duels), same_opponent) {
+        tell_peer(sentences, run, peer);
+    }
+}
+
+/* ---- Rivals and plug-ins ---- */
+
+/* Of a group with one of ours for fixed sets: every such filter, and our fastest that takes
+ * inserts. */
+static void add_fixed_sets(table *t, const results *run, slice group) {
+    const record *ours = NULL, *growing = NULL;
+    for (size_t i = 0; i < group.count; i++) {
+        const record *r = group.records[i];
+        if (r->at.kind == KIND_LAYOUT && r->at.updates == UPDATES_STATIC) {
+            ours = r;
+        } else if (r->at.kind == KIND_LAYOUT &&
+                   (!growing || r->ns_per_key.value * r->real_bits_per_key <
+                                    growing->ns_per_key.value * growing->real_bits_per_key)) {
+            growing = r;
         }
     }
+    for (size_t i = 0; ours && i < group.count; i++) {
+        const record *r = group.records[i];
+        if (r->at.updates == UPDATES_STATIC || r == growing) {
+            table_row(t);
+            table_words(t, "%s keys, %s", as_count((double)point_members(&r->at)).text,
+                        cache_level(run, r->at.size_bytes));
+            table_words(t, "%s", r->at.subject);
+            table_number(t, r->fpr.value, "%s", as_measured_rate(r).text);
+            table_number(t, r->real_bits_per_key, "%s", as_number(r->real_bits_per_key).text);
+            table_number(t, r->ns_per_key.value, "%s%s", as_number(r->ns_per_key.value).text,
+                         *r->unstable ? "?" : "");
+            table_number(t, 0, "%.2fx", r->ns_per_key.value / ours->ns_per_key.value);
+            table_number(t, r->build_ns_per_key, "%s", as_number(r->build_ns_per_key).text);
+        }
+    }
+}
+
+table *fixed_sets_table(const study *s) {
+    table *t = new_table("For sets that never change: %s", s->usual ? s->usual->name : "");
+    t->note = KEY_TO_MARKS;
+    table_headings(t, "with", "subject", "rate", "bits a key", "ns a key", "time over ours",
+                   "build, ns a key", NULL);
+    g_autoptr(GArray) groups =
+        split_slice(s->usual ? s->usual->filters : (slice){0}, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
+    for (guint i = 0; i < groups->len; i++) {
+        slice group = g_array_index(groups, slice, i);
+        bool contested = false;
+        for (size_t j = 0; j < group.count; j++) {
+            contested |=
+                group.records[j]->at.updates == UPDATES_STATIC && !is_ours(&group.records[j]->at);
+        }
+        if (contested) {
+            add_fixed_sets(t, s->run, group);
+        }
+    }
+    return t;
 }
 
 static void add_same_keys_row(table *t, const record *r) {
@@ -206,11 +301,11 @@ static void add_same_keys_row(table *t, const record *r) {
                 *supplied ? "the harness supplied " : "", supplied);
 }
 
-/* Of the situation's rivals and plug-ins, one at the most usual density; or NULL. */
-static const record *find_guest(const situation *where) {
+/* Of the rivals and plug-ins, one at the most usual density; or NULL. */
+static const record *find_guest(slice records) {
     const record *guest = NULL;
-    for (size_t i = 0; i < where->filters.count; i++) {
-        const record *r = where->filters.records[i];
+    for (size_t i = 0; i < records.count; i++) {
+        const record *r = records.records[i];
         if ((r->at.kind == KIND_RIVAL || r->at.kind == KIND_PLUGIN) &&
             (!guest || oddness(&r->at, VARY(AXIS_BITS)) < oddness(&guest->at, VARY(AXIS_BITS)))) {
             guest = r;
@@ -219,38 +314,37 @@ static const record *find_guest(const situation *where) {
     return guest;
 }
 
-static table *same_keys_table(const study *s, const situation *where) {
-    const point *guest = &find_guest(where)->at;
-    g_autofree char *words = describe_situation(s, where);
+static table *same_keys_table(const study *s, const point *guest) {
     table *t =
-        new_table("With the same %s keys: %s", as_count((double)point_members(guest)).text, words);
+        new_table("With the same %s keys: %s in %s", as_count((double)point_members(guest)).text,
+                  s->usual->name, as_size_and_level(s->run, guest->size_bytes).text);
+    t->note = KEY_TO_MARKS;
     table_headings(t, "subject", "rate", "memory", "bits a key", "ns a key", "build, ns a key",
                    "peak in build", "notes", NULL);
-    for (size_t i = 0; i < where->filters.count; i++) {
-        if (same_on_axis(&where->filters.records[i]->at, guest, AXIS_BITS)) {
-            add_same_keys_row(t, where->filters.records[i]);
+    for (size_t i = 0; i < s->usual->filters.count; i++) {
+        const record *r = s->usual->filters.records[i];
+        if (same_on_axes(&r->at, guest, VARY(AXIS_BITS) | VARY(AXIS_SIZE)) &&
+            r->at.kind != KIND_PEER) {
+            add_same_keys_row(t, r);
         }
     }
     return t;
 }
 
 GPtrArray *same_keys_tables(const study *s) {
-    g_autoptr(GPtrArray) places = main_situations(s);
-    const situation *first = s->usual && find_guest(s->usual) ? s->usual : NULL, *largest = NULL;
-    for (guint i = 0; i < places->len; i++) {
-        const situation *where = places->pdata[i];
-        first = !first && find_guest(where) ? where : first;
-        if (find_guest(where) &&
-            same_on_axes(&where->at, &first->at, VARY(AXIS_OP) | VARY(AXIS_ACCESS))) {
-            largest = where;
-        }
+    g_auto(slice) sizes = s->usual ? main_sizes(s->run, s->usual->filters) : (slice){0};
+    const record *cached = NULL, *largest = NULL;
+    for (size_t i = 0; i < sizes.count; i++) {
+        g_auto(slice) records = at_size(s->usual->filters, sizes.records[i]->at.size_bytes);
+        largest = find_guest(records) ? find_guest(records) : largest;
+        cached = largest && largest->at.size_bytes <= context_cache(s->run, 2) ? largest : cached;
     }
     GPtrArray *tables = new_tables();
-    if (first) {
-        g_ptr_array_add(tables, same_keys_table(s, first));
+    if (cached) {
+        g_ptr_array_add(tables, same_keys_table(s, &cached->at));
     }
-    if (largest && largest != first) {
-        g_ptr_array_add(tables, same_keys_table(s, largest));
+    if (largest != cached) {
+        g_ptr_array_add(tables, same_keys_table(s, &largest->at));
     }
     return tables;
 }

@@ -1,5 +1,5 @@
 #include "page.h"
-#include "explorer.h"
+#include "classic.h"
 #include "findings.h"
 #include "html.h"
 #include "listings.h"
@@ -19,36 +19,45 @@ static void write_figure(GString *out, const machine *m, const char *name) {
 
 /* ---- What a section shows of one machine ---- */
 
-static void write_list(GString *out, const char *heading, const GPtrArray *sentences) {
-    if (sentences->len) {
-        markup(out, "<h4>%s</h4>\n", heading);
-        html_sentences(out, sentences, 0);
-    }
-}
-
-static void write_answer(GString *out, const machine *m) {
-    const results *run = m->study.run;
-    g_auto(findings) f = list_findings(&m->study, m->rate, true);
-    markup(out, "<p class=\"note\">%s, %.10s</p>\n", context_text(run, "cpu"),
-           context_text(run, "date"));
-    if (f.question) {
-        markup(out, "<p class=\"question\">For %s, with %s:</p>\n", f.question,
-               m->study.usual->at.backend);
-    }
-    html_answer(out, f.answer);
-    write_list(out, "When something else wins", f.elsewhere);
-    write_list(out, "How far to trust the run", f.caveats);
-    html_table(out, f.ranked, "");
-    html_table(out, f.overview, "");
-}
-
-static void write_memory(GString *out, const machine *m) {
-
+/* The names end with NULL. */
+static void write_gallery(GString *out, const machine *m, const char *const *names) {
     g_autoptr(GString) figures = g_string_new("");
-    write_figure(figures, m, "rate-bits");
-    write_figure(figures, m, "winner-map");
+    for (; *names; names++) {
+        write_figure(figures, m, *names);
+    }
     g_string_append_printf(out, figures->len ? "<div class=\"gallery\">%s</div>\n" : "%s",
                            figures->str);
+}
+#define GALLERY(out, m, ...) write_gallery(out, m, (const char *const[]){__VA_ARGS__, NULL})
+
+static void write_remarks(GString *out, const machine *m,
+                          void (*tell)(GPtrArray *, const results *)) {
+    g_autoptr(GPtrArray) sentences = new_sentences();
+    tell(sentences, m->study.run);
+    if (sentences->len) {
+        html_sentences(out, "remarks", sentences);
+    }
+}
+
+/* Takes over the table. */
+static void write_table(GString *out, table *t, const char *kind) {
+    html_table(out, t, kind);
+    free_table(t);
+}
+
+static void write_classic(GString *out, const machine *m) {
+    write_table(out, speed_up_over_classic(m->study.run), "");
+    GALLERY(out, m, "speed-up-size", "speed-up-threads");
+    write_table(out, speed_up_of_threads(m->study.run), "");
+}
+
+static void write_winners(GString *out, const machine *m) {
+    write_table(out, winners_table(&m->study, m->question.rate), "");
+    GALLERY(out, m, "winner-map");
+}
+
+static void write_curves(GString *out, const machine *m) {
+    GALLERY(out, m, "rate-throughput-cached", "rate-throughput", "rate-bits");
 }
 
 static void write_folded(GString *out, const char *summary, const GString *inside) {
@@ -67,32 +76,26 @@ static void write_duels(GString *out, const machine *m, int kind) {
 }
 
 static void write_peers(GString *out, const machine *m) {
-
-    g_autoptr(GPtrArray) tables = speed_up_tables(m->study.run);
-    if (tables->len) {
-        g_string_append(out, "<div class=\"gallery\">");
-        write_figure(out, m, "peers-lookup");
-        write_figure(out, m, "peers-insert");
-        g_string_append(out, "</div>\n");
-        html_tables(out, tables);
-        write_duels(out, m, KIND_PEER);
-    }
+    g_autoptr(GPtrArray) tables = peer_tables(m->study.run);
+    write_remarks(out, m, tell_peers);
+    html_tables(out, tables);
+    GALLERY(out, m, "peers-lookup", "peers-insert");
+    write_duels(out, m, KIND_PEER);
 }
 
 static void write_rivals(GString *out, const machine *m) {
-
     g_autoptr(GPtrArray) tables = same_keys_tables(&m->study);
+    write_table(out, fixed_sets_table(&m->study), "");
     html_tables(out, tables);
-    write_figure(out, m, "rivals");
+    GALLERY(out, m, "rivals");
     write_duels(out, m, KIND_RIVAL);
     write_duels(out, m, KIND_PLUGIN);
 }
 
-static void write_key_shapes(GString *out, const machine *m) {
-
-    g_autoptr(table) promises = promise_table(m->study.run);
-    html_table(out, promises, "");
-    write_figure(out, m, "key-shapes");
+static void write_trust(GString *out, const machine *m) {
+    write_remarks(out, m, tell_caveats);
+    write_table(out, promise_table(m->study.run), "");
+    GALLERY(out, m, "key-shapes");
 }
 
 /* ---- Sections ---- */
@@ -116,14 +119,11 @@ static void side_by_side(GString *out, const report *r, machine_writer write) {
 }
 
 static void write_machines(GString *out, const report *r) {
-    if (r->machines->len > 1) {
-        const machine *first = r->machines->pdata[0];
+    if (r->fleet) {
         g_autoptr(GPtrArray) sentences = new_sentences();
-        g_autoptr(table) winners =
-            machines_table(r->machines, leading_rate(&first->study, first->rate));
-        tell_machines(sentences, r->machines);
-        html_sentences(out, sentences, 0);
-        html_table(out, winners, "prose");
+        tell_machine_speeds(sentences, r->machines);
+        html_sentences(out, "remarks", sentences);
+        write_table(out, winners_table(&r->fleet->study, r->fleet->question.rate), "");
         html_figure(out, r->overlay);
     }
 }
@@ -152,29 +152,31 @@ static void write_sweeps(GString *out, const report *r) {
 }
 
 static void write_points(GString *out, const report *r) {
-    g_autoptr(table) points = points_table(r->machines);
-    html_table(out, points, "long");
+    write_table(out, points_table(r->machines), "long");
 }
 
 static void write_facts(GString *out, const report *r) {
-    g_autoptr(table) facts = facts_table(r->machines);
-    html_table(out, facts, "prose");
+    write_table(out, facts_table(r->machines), "prose");
 }
+
+/* A folded section is printed all the same, but for the one that is marked as long. */
+typedef enum { OPEN, FOLDED, LONG } folding;
 
 static const struct {
     const char *id, *title;
+    folding folding;
     machine_writer each;
     void (*all)(GString *, const report *);
-} sections[] = {{"answer", "The answer", write_answer, NULL},
-                {"curve", "Speed at your rate", html_explorer, NULL},
-                {"machines", "Machines", NULL, write_machines},
-                {"memory", "Memory and misses", write_memory, NULL},
-                {"peers", "Peers", write_peers, NULL},
-                {"rivals", "Rivals and plug-ins", write_rivals, NULL},
-                {"shapes", "Shapes of key", write_key_shapes, NULL},
-                {"sweeps", "Size, threads and more", NULL, write_sweeps},
-                {"points", "All points", NULL, write_points},
-                {"facts", "What was measured on", NULL, write_facts}};
+} sections[] = {{"classic", "Blocked against classic", OPEN, write_classic, NULL},
+                {"machines", "Machines", OPEN, NULL, write_machines},
+                {"winners", "Which layout when", FOLDED, write_winners, NULL},
+                {"curves", "Measured curves", FOLDED, write_curves, NULL},
+                {"peers", "Peers", FOLDED, write_peers, NULL},
+                {"rivals", "Rivals and plug-ins", FOLDED, write_rivals, NULL},
+                {"trust", "Promised rates and noise", FOLDED, write_trust, NULL},
+                {"sweeps", "Size, threads and more", FOLDED, NULL, write_sweeps},
+                {"points", "All points", LONG, NULL, write_points},
+                {"facts", "Machine and build", FOLDED, NULL, write_facts}};
 
 /* Fills the template's {{slots}} in one pass, so that nothing put into one is read as another. */
 static char *fill_template(const char *const slots[][2], size_t count) {
@@ -190,7 +192,9 @@ static char *fill_template(const char *const slots[][2], size_t count) {
 }
 
 char *compose_page(const report *r) {
-    g_autoptr(GString) contents = g_string_new(""), body = g_string_new("");
+    g_autoptr(GString) contents = g_string_new(""), body = g_string_new(""),
+                       answers = g_string_new("");
+    html_explorer(answers, r->explorer);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         g_autoptr(GString) inside = g_string_new("");
         if (sections[i].each) {
@@ -200,13 +204,17 @@ char *compose_page(const report *r) {
         }
         if (inside->len) {
             markup(contents, "<a href=\"#%s\">%s</a>\n", sections[i].id, sections[i].title);
-            markup(body, "<section id=\"%s\"><h2>%s</h2>\n", sections[i].id, sections[i].title);
-            g_string_append(g_string_append(body, inside->str), "</section>\n");
+            markup(body,
+                   "<details class=\"section%s\" id=\"%s\"%s><summary><h2>%s</h2></summary>\n",
+                   sections[i].folding == LONG ? "" : " printed", sections[i].id,
+                   sections[i].folding == OPEN ? " open" : "", sections[i].title);
+            g_string_append(g_string_append(body, inside->str), "</details>\n");
         }
     }
     const char *const slots[][2] = {
-        {"{{style}}", style_css},    {"{{markers}}", r->markers},  {"{{contents}}", contents->str},
-        {"{{sections}}", body->str}, {"{{figure.js}}", figure_js}, {"{{explorer.js}}", explorer_js},
-        {"{{table.js}}", table_js}};
+        {"{{style}}", style_css},         {"{{markers}}", r->markers},
+        {"{{contents}}", contents->str},  {"{{explorer}}", answers->str},
+        {"{{sections}}", body->str},      {"{{figure.js}}", figure_js},
+        {"{{explorer.js}}", explorer_js}, {"{{table.js}}", table_js}};
     return fill_template(slots, COUNT_OF(slots));
 }

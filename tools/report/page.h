@@ -2,12 +2,14 @@
 #ifndef TOOLS_PAGE_H
 #define TOOLS_PAGE_H
 
-#include "figures.h"
+#include "explorer.h"
 
 typedef struct {
     const GPtrArray *machines; /* with their charts drawn */
-    const chart *overlay;      /* the machines' figure, or NULL */
-    const char *markers;       /* from draw_charts */
+    const machine *fleet;      /* all of them together, or NULL for one */
+    const explorer *explorer;
+    const chart *overlay; /* the machines' figure, or NULL */
+    const char *markers;  /* from draw_charts */
 } report;
 
 /* The caller frees it. */

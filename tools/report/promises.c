@@ -5,7 +5,7 @@ interval times_promise(const record *r) {
 }
 
 static bool has_promise(const record *r) {
-    return r->fpr_model > 0 && r->false_positives > 0;
+    return r->fpr_model > 0 && r->false_positives > 0 && !r->fpr_is_modelled;
 }
 
 /* By the low end of the interval, so that the noisiest count does not pass for the worst. */

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PROMISES_H
 #define TOOLS_PROMISES_H
 
-#include "ranking/study.h"
+#include "study.h"
 #include "table.h"
 
 /* An array of slices: for each subject that was tried on several shapes of key, or that broke its

@@ -1,8 +1,7 @@
 /* The plots whose points are a subject's densities. */
 #include "figures.h"
-#include "findings.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 /* Of a subject's builds and k at one density: the lowest rate, and at that rate, the fastest. */
 static const record *best_at_density(slice records, const point *density) {
@@ -18,12 +17,18 @@ static const record *best_at_density(slice records, const point *density) {
     return best;
 }
 
+static int by_memory(const void *a, const void *b) {
+    return compare_numbers((*(const record *const *)a)->real_bits_per_key,
+                           (*(const record *const *)b)->real_bits_per_key);
+}
+
 /* One record for each of a subject's densities, ascending. */
 static slice along_densities(slice records) {
     slice points = distinct(records, AXIS_BITS);
     for (size_t i = 0; i < points.count; i++) {
         points.records[i] = best_at_density(records, &points.records[i]->at);
     }
+    qsort((void *)points.records, points.count, sizeof(const record *), by_memory);
     return points;
 }
 
@@ -47,9 +52,9 @@ static bool is_minor(const GArray *subjects, slice own) {
 }
 
 /* A slice for each series. A crowd loses its minor subjects, which the tables still list. */
-static GArray *subjects_to_plot(const situation *where) {
+static GArray *subjects_to_plot(slice records) {
     const guint crowd = 10;
-    GArray *subjects = split_by_name(where->filters, 0);
+    GArray *subjects = split_by_name(records, 0);
     bool crowded = subjects->len >= crowd;
     for (guint i = subjects->len; crowded && i-- > 0;) {
         if (subjects->len > 1 && is_minor(subjects, g_array_index(subjects, slice, i))) {
@@ -59,67 +64,53 @@ static GArray *subjects_to_plot(const situation *where) {
     return subjects;
 }
 
-chart *curve_figure(const machine *m, const situation *where) {
-    g_autofree char *words = describe_situation(&m->study, where);
-    chart *c = chart_new((chart){
-        .on_page = true,
-        .title = "Throughput against false-positive rate",
-        .subtitle = g_strdup_printf("%s, %s", words, where->at.backend),
-        .caption =
-            "Higher is faster; further left is more accurate, and takes more memory. Bars are "
-            "95% intervals, and a hollow triangle that points down is an upper bound.",
-        .x = {RATE_LABEL, SCALE_PERCENT},
-        .y = {THROUGHPUT_LABEL, SCALE_LOG}});
-    g_autoptr(GArray) subjects = subjects_to_plot(where);
+/* The shade reaches a little past the highest rate that was too low to count. */
+static void shade_if_modelled(chart *c, const record *r) {
+    c->counted_from = fmax(c->counted_from, r->fpr_is_modelled ? 1.5 * r->fpr.value : 0);
+}
+
+static chart *curve_figure(const machine *m, uint64_t size_bytes) {
+    g_autofree char *words = describe_situation(m->study.usual);
+    chart *c =
+        chart_new((chart){.on_page = true,
+                          .title = "Throughput against false-positive rate",
+                          .subtitle = g_strdup_printf(
+                              "%s, in %s", words, as_size_and_level(m->study.run, size_bytes).text),
+                          .caption = "The measured points. Bars are 95% intervals, and one that "
+                                     "runs to the edge is an upper bound.",
+                          .x = {RATE_LABEL, SCALE_PERCENT},
+                          .y = {THROUGHPUT_LABEL, SCALE_LOG}});
+    g_auto(slice) records = at_size(m->study.usual->filters, size_bytes);
+    g_autoptr(GArray) subjects = subjects_to_plot(records);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
         const point *p = &points.records[0]->at;
-        series *s = add_subject_series(c, m, p, p->sizes_itself ? DRAW_POINTS : DRAW_JOINED);
+        series *s =
+            add_subject_series(c, m, p, p->sizes_itself && !is_ours(p) ? DRAW_POINTS : DRAW_JOINED);
         for (size_t j = 0; j < points.count; j++) {
             const record *r = points.records[j];
-            series_add(s, (datum){r->fpr, throughput_of(r), r->fpr_is_upper_bound,
-
-                                  describe_record(m->study.run, r)});
+            series_add(s, (datum){r->fpr, throughput_of(r), describe_record(m->study.run, r)});
+            shade_if_modelled(c, r);
         }
     }
-
     return c;
 }
 
-/* A file has no table beside it, so its legend gives the memory. */
-static void add_memory_to_legend(chart *c, const machine *m, const situation *where) {
-    g_auto(verdict) v = judge(&m->study, where, leading_rate(&m->study, m->rate));
-    for (const placing *p = v.placings; p < v.placings + v.count; p++) {
-        series *s = series_titled(c, name_of(p));
-        if (s) {
-            series_rename(
-                s, g_strdup_printf("%s (%s)", name_of(p), as_number(p->offer.bits_per_key).text));
-        }
+/* The largest of the main sizes, or 0. With `cached`, the largest within L2 that is not that one.
+ */
+static uint64_t size_to_plot(const machine *m, bool cached) {
+    g_auto(slice) sizes =
+        m->study.usual ? main_sizes(m->study.run, m->study.usual->filters) : (slice){0};
+    uint64_t chosen = 0;
+    for (size_t i = 0; i + cached < sizes.count; i++) {
+        uint64_t size = sizes.records[i]->at.size_bytes;
+        chosen = !cached || size <= context_cache(m->study.run, 2) ? size : chosen;
     }
-    g_autofree char *situation_alone = c->subtitle;
-    c->subtitle = g_strdup_printf("%s; in brackets, the bits a key for a rate of %s",
-                                  situation_alone, as_percent(v.rate).text);
+    return chosen;
 }
 
 static chart *curve_file(const machine *m, bool cached) {
-    g_autoptr(GPtrArray) places = main_situations(&m->study);
-    const situation *largest = NULL, *in_cache = NULL;
-    for (guint i = 0; i < places->len; i++) {
-        const situation *where = places->pdata[i];
-        if (same_on_axes(&where->at, &m->study.usual->at, VARY(AXIS_OP) | VARY(AXIS_ACCESS))) {
-            in_cache = largest && largest->at.size_bytes <= context_cache(m->study.run, 2)
-                           ? largest
-                           : in_cache;
-            largest = where;
-        }
-    }
-    const situation *chosen = cached ? in_cache : largest;
-    chart *c = chosen ? curve_figure(m, chosen) : NULL;
-    if (c) {
-        c->on_page = false; /* it has every curve already */
-        add_memory_to_legend(c, m, chosen);
-    }
-    return c;
+    return size_to_plot(m, cached) ? curve_figure(m, size_to_plot(m, cached)) : NULL;
 }
 
 chart *largest_curve_figure(const machine *m) {
@@ -135,17 +126,18 @@ chart *density_figure(const machine *m) {
     if (!where) {
         return NULL;
     }
-    g_autofree char *words = describe_situation(&m->study, where);
-    chart *c = chart_new((chart){
-        .on_page = true,
-        .title = "False-positive rate against memory",
-        .subtitle = g_strdup_printf("lines: promised; points: measured for %s", words),
-        .caption =
-            "Lower is better. Bars are 95% intervals, and a hollow triangle that points down "
-            "is an upper bound.",
-        .x = {"bits a key", SCALE_LINEAR},
-        .y = {RATE_LABEL, SCALE_PERCENT}});
-    g_autoptr(GArray) subjects = subjects_to_plot(where);
+    uint64_t size_bytes = size_to_plot(m, size_to_plot(m, true) != 0);
+    g_auto(slice) records = at_size(where->filters, size_bytes);
+    chart *c = chart_new(
+        (chart){.on_page = true,
+                .title = "False-positive rate against memory",
+                .subtitle = g_strdup_printf("lines: promised; points: measured in %s",
+                                            as_size_and_level(m->study.run, size_bytes).text),
+                .caption = "Lower is better. Bars are 95% intervals, and one that runs to the edge "
+                           "is an upper bound.",
+                .x = {"bits a key", SCALE_LINEAR},
+                .y = {RATE_LABEL, SCALE_PERCENT}});
+    g_autoptr(GArray) subjects = subjects_to_plot(records);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
         series *measured = add_subject_series(c, m, &points.records[0]->at, DRAW_POINTS),
@@ -153,9 +145,9 @@ chart *density_figure(const machine *m) {
         for (size_t j = 0; j < points.count; j++) {
             const record *r = points.records[j];
             interval bits = exactly(r->real_bits_per_key);
-            series_add(measured, (datum){bits, r->fpr, r->fpr_is_upper_bound,
-                                         describe_record(m->study.run, r)});
-            if (r->fpr_model > 0 && !r->at.sizes_itself) {
+            series_add(measured, (datum){bits, r->fpr, describe_record(m->study.run, r)});
+            shade_if_modelled(c, r);
+            if (r->fpr_model > 0 && (!r->at.sizes_itself || is_ours(&r->at))) {
                 promised = promised ? promised : chart_add(c, NULL, measured->look, DRAW_LINE);
                 series_add(promised, (datum){.x = bits, .y = exactly(r->fpr_model)});
             }

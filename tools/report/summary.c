@@ -10,8 +10,7 @@ static const record *classic_beside(slice times, const point *p) {
     const record *classic = NULL;
     for (size_t i = 0; i < times.count; i++) {
         const point *other = &times.records[i]->at;
-        if (other->kind == KIND_LAYOUT && find_layout(other->family) == BB_LAYOUT_CLASSIC &&
-            other->size_bytes == p->size_bytes &&
+        if (is_classic(other) && other->size_bytes == p->size_bytes &&
             (!classic || (!same_on_axis(&classic->at, p, AXIS_BACKEND) &&
                           same_on_axis(other, p, AXIS_BACKEND)))) {
             classic = times.records[i];
@@ -28,7 +27,8 @@ static void add_time(table *t, slice times, const record *r) {
     const record *classic = classic_beside(times, &r->at);
     phrase speed_up = {""};
     if (classic) {
-        g_snprintf(speed_up.text, sizeof speed_up.text, " %5.1fx", time_ratio(classic, r).value);
+        g_snprintf(speed_up.text, sizeof speed_up.text, " %5.1fx",
+                   classic->ns_per_key.value / r->ns_per_key.value);
     }
     table_number(t, r->ns_per_key.value, "%.2f%s%s", r->ns_per_key.value, *r->unstable ? "?" : " ",
                  speed_up.text);
@@ -70,8 +70,8 @@ void print_summary(const results *run) {
         g_autoptr(table) t = times_table(run, times);
         print_table(t);
     }
-    g_auto(study) s = study_run(run);
+    g_auto(study) s = study_runs(run, 1, 0);
     g_autoptr(GPtrArray) same_keys = same_keys_tables(&s);
     print_tables(same_keys);
-    print_findings(&s, 0);
+    print_findings(&s, (question){0});
 }

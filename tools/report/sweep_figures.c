@@ -1,4 +1,5 @@
 /* Plots of one measure against one axis, with a series for each subject. */
+#include "classic.h"
 #include "figures.h"
 
 typedef enum { THROUGHPUT, LATENCY, RATE } measure;
@@ -100,7 +101,7 @@ static void add_points(series *line, const results *run, const sweep *f, slice r
                                  f->y == RATE      ? r->fpr
                                  : f->y == LATENCY ? r->ns_per_key
                                                    : throughput_of(r),
-                                 f->y == RATE && r->fpr_is_upper_bound, describe_in_sweep(run, r)});
+                                 describe_in_sweep(run, r)});
     }
 }
 
@@ -160,13 +161,92 @@ chart *sweep_figure(const machine *m, size_t index) {
             if (same_on_axis(&dashes.records[dash]->at, p, f->dashed)) {
                 series_rename(line,
                               g_strdup_printf("%s, %s", short_name(p), axis_label(f->dashed, p)));
-                line->dash = dash;
+                line->look.dash = dash;
             }
         }
         add_points(line, run, f, records);
     }
     drop_lone_points(c);
     return c;
+}
+
+/* ---- Ratios ---- */
+
+static datum ratio_datum(const results *run, const record *slower, const record *faster,
+                         const char *over) {
+    interval ratio = ratio_interval(slower->ns_per_key, faster->ns_per_key);
+    g_autofree char *own = describe_in_sweep(run, faster);
+    return (datum){ratio, ratio,
+                   g_strdup_printf("%s the speed of %s, which takes %s ns. %s",
+                                   as_ratio(ratio).text, over,
+                                   as_number(slower->ns_per_key.value).text, own)};
+}
+
+chart *classic_figure(const machine *m) {
+    g_auto(slice) layouts = beside_classic(m->study.run);
+    if (layouts.count == 0) {
+        return NULL;
+    }
+    const point *first = &layouts.records[0]->at;
+    chart *c =
+        chart_new((chart){.on_page = true,
+                          .title = "Speed-up over classic, by size",
+                          .subtitle = describe_settings(first, VARY_SUBJECT | VARY(AXIS_SIZE)),
+                          .caption = "With the same keys. Dotted lines mark the caches.",
+                          .x = {"filter size", SCALE_BYTES},
+                          .y = {"times the speed of classic", SCALE_RATIO}});
+    mark_caches(c, m->study.run);
+    g_autoptr(GArray) subjects = split_by_name(layouts, VARY(AXIS_THREADS));
+    for (guint i = 0; i < subjects->len; i++) {
+        g_auto(slice) sizes = distinct(g_array_index(subjects, slice, i), AXIS_SIZE);
+        series *line = NULL;
+        for (size_t j = 0; j < sizes.count; j++) {
+            const record *r = sizes.records[j], *classic = classic_for(layouts, r);
+            if (classic && classic != r && r->at.threads == first->threads) {
+                datum d = ratio_datum(m->study.run, classic, r, "classic");
+                d.x = exactly((double)r->at.size_bytes);
+                line = line ? line : add_subject_series(c, m, &r->at, DRAW_JOINED);
+                series_add(line, d);
+            }
+        }
+    }
+    return unless_empty(c);
+}
+
+/* Each layout has a line of its own within a size's row, so that no marker hides another. */
+chart *threads_figure(const machine *m) {
+    g_auto(slice) layouts = beside_classic(m->study.run);
+    uint64_t threads = most_threads(layouts);
+    if (threads == 1) {
+        return NULL;
+    }
+    g_autofree char *settings = describe_settings(
+        &layouts.records[0]->at, VARY_SUBJECT | VARY(AXIS_SIZE) | VARY(AXIS_THREADS));
+    chart *c = chart_new(
+        (chart){.on_page = true,
+                .title = "Speed-up of several threads over one",
+                .subtitle = g_strdup_printf("%u threads; %s", (unsigned)threads, settings),
+                .caption = "The total over all threads, from one wall-clock span.",
+                .x = {"times the speed of one thread", SCALE_RATIO},
+                .y = {"filter size", SCALE_NAMES}});
+    g_autoptr(GArray) subjects = split_by_name(layouts, 0);
+    g_auto(slice) sizes = main_sizes(m->study.run, layouts);
+    for (guint i = 0; i < subjects->len; i++) {
+        series *points = NULL;
+        for (size_t j = 0; j < sizes.count; j++) {
+            point at = sizes.records[j]->at;
+            at.threads = threads;
+            const record *r = find_in(g_array_index(subjects, slice, i), NULL, &at,
+                                      VARY(AXIS_SIZE) | VARY(AXIS_THREADS));
+            if (r && one_thread_for(layouts, r)) {
+                datum d = ratio_datum(m->study.run, one_thread_for(layouts, r), r, "one thread");
+                d.y = place_by_name(c, axis_label(AXIS_SIZE, &at), i, subjects->len);
+                points = points ? points : add_subject_series(c, m, &r->at, DRAW_POINTS);
+                series_add(points, d);
+            }
+        }
+    }
+    return unless_empty(c);
 }
 
 /* ---- Backends ---- */
@@ -212,8 +292,7 @@ chart *backends_figure(const machine *m) {
 
 /* ---- Several machines ---- */
 
-static void add_machine(chart *c, const machine *m, guint number, const point *like,
-                        const char *name) {
+static void add_machine(chart *c, const machine *m, const point *like, const char *name) {
     g_auto(slice) data =
         slice_like(m->study.run, like, VARY_SUBJECT | VARY(AXIS_SIZE), can_be_recommended);
     keep_one_backend(&m->study, &data);
@@ -222,8 +301,8 @@ static void add_machine(chart *c, const machine *m, guint number, const point *l
         slice records = g_array_index(subjects, slice, i);
         if (g_str_equal(short_name(&records.records[0]->at), name)) {
             g_autofree char *title = g_strdup_printf("%s, %s", name, m->label);
-            series *line = chart_add(c, title, LOOK_OTHERS + number, DRAW_JOINED);
-            line->dash = find_layout(name) == BB_LAYOUT_CLASSIC;
+            series *line = chart_add(c, title, look_of(m, m->label, NULL), DRAW_JOINED);
+            line->look.dash = find_layout(name) == BB_LAYOUT_CLASSIC;
             add_points(line, m->study.run, &sweeps[0], records);
             for (guint j = 0; j < line->data->len; j++) {
                 g_autofree char *words = datum_at(line, j)->details;
@@ -253,9 +332,9 @@ chart *machines_figure(const GPtrArray *machines) {
     c->caption = "A colour for each machine; classic is dashed.";
     const char *name = short_name(&shown->at), *classic = bb_layout_name(BB_LAYOUT_CLASSIC);
     for (guint i = 0; i < machines->len; i++) {
-        add_machine(c, machines->pdata[i], i, &shown->at, name);
+        add_machine(c, machines->pdata[i], &shown->at, name);
         if (!g_str_equal(name, classic)) {
-            add_machine(c, machines->pdata[i], i, &shown->at, classic);
+            add_machine(c, machines->pdata[i], &shown->at, classic);
         }
     }
     return unless_empty(c);

@@ -68,6 +68,31 @@ void table_headings(table *t, const char *first, ...) {
     va_end(rest);
 }
 
+cell *table_put(table *t, const char *row_name, const char *heading, double number,
+                const char *text) {
+    guint row = 1, column = 1;
+    while (row < t->rows->len && !g_str_equal(table_cell(t, row, 0)->text, row_name)) {
+        row++;
+    }
+    while (table_cell(t, 0, column) && !g_str_equal(table_cell(t, 0, column)->text, heading)) {
+        column++;
+    }
+    table_headings(t, table_cell(t, 0, column) ? NULL : heading, NULL);
+    if (row == t->rows->len) {
+        table_row(t);
+        table_words(t, "%s", row_name);
+    }
+    for (guint i = 1; i < t->rows->len; i++) {
+        while (((GArray *)t->rows->pdata[i])->len < ((GArray *)t->rows->pdata[0])->len) {
+            add_cell(t->rows->pdata[i], (cell){g_strdup("-"), NAN, TONE_PLAIN});
+        }
+    }
+    cell *place = &g_array_index((GArray *)t->rows->pdata[row], cell, column);
+    g_free(place->text);
+    *place = (cell){g_strdup(text), number, TONE_PLAIN};
+    return place;
+}
+
 const cell *table_cell(const table *t, size_t row, size_t column) {
     const GArray *cells = t->rows->pdata[row];
     return column < cells->len ? &g_array_index(cells, cell, column) : NULL;
@@ -138,9 +163,9 @@ void say(GPtrArray *sentences, const char *format, ...) {
     g_ptr_array_add(sentences, sentence);
 }
 
-void print_sentences(const GPtrArray *sentences) {
+void print_sentences(const char *before_each, const GPtrArray *sentences) {
     for (guint i = 0; i < sentences->len; i++) {
-        printf("%s%s\n", i ? "" : "\n", (const char *)sentences->pdata[i]);
+        printf("%s%s\n", before_each, (const char *)sentences->pdata[i]);
     }
 }
 

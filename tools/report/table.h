@@ -7,6 +7,10 @@
 
 #include <stdio.h>
 
+/* The note of a table that shows records. */
+#define KEY_TO_MARKS \
+    "? is unstable; a rate with < is an upper bound, and one with ~ comes from the model."
+
 typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD } tone;
 
 typedef struct {
@@ -35,6 +39,11 @@ void table_row(table *t);
 cell *table_words(table *t, const char *format, ...) PRINTF_LIKE(2);
 cell *table_number(table *t, double number, const char *format, ...) PRINTF_LIKE(3);
 
+/* Sets the cell where the row that starts with that name meets the column of that heading. It adds
+ * either one if it is new, and cells that are never set show "-". */
+cell *table_put(table *t, const char *row_name, const char *heading, double number,
+                const char *text);
+
 /* Adds to the headings, at any time. */
 void table_headings(table *t, const char *first, ...) G_GNUC_NULL_TERMINATED;
 
@@ -55,7 +64,7 @@ void print_tables(const GPtrArray *tables);
 /* An array that owns its texts. */
 GPtrArray *new_sentences(void);
 void say(GPtrArray *sentences, const char *format, ...) PRINTF_LIKE(2);
-void print_sentences(const GPtrArray *sentences);
+void print_sentences(const char *before_each, const GPtrArray *sentences);
 
 /* "a", "a and b", "a, b and c". The caller frees it. */
 char *join_words(const GPtrArray *words);

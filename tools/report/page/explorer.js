@@ -1,137 +1,248 @@
-// Shows the view and the rate that the reader chooses. Every view is in the page already, as the
-// text of a <script type="text/html"> whose data attributes give its settings.
+// Shows the answer and the curve for the reader's question, and keeps that question in the address.
+// Nothing is worked out here: every answer is in the page already, deflated, in an element whose
+// data attributes name its machine and way of calling.
 
 /**
- * The first item with the least cost.
- * @template T
- * @param {T[]} items
- * @param {(item: T) => number} cost
+ * @typedef {{title: string, note: string, numeric: string, rows: (string | string[])[][]}} Table
+ * @typedef {{verdict: string[], alternatives: string[], doubts: string[], source: string,
+ *            tables: Table[]}} Answer
+ * @typedef {{html: string, places: string[]}} Curve
+ * @typedef {{curves: Record<string, Curve>, answers: Record<string, (Answer | null)[]>}} Topic
  */
-function least(items, cost) {
-    return items.reduce((best, item) => (cost(item) < cost(best) ? item : best));
+
+const menus = [...document.querySelectorAll("select")].filter((menu) => menu.closest(".explorer"));
+const topics = [...document.querySelectorAll("script")].filter((script) => script.dataset.call);
+
+/** @type {Map<HTMLScriptElement, Promise<Topic>>} */
+const unpacked = new Map();
+
+/** The titles of the series that the reader hid. They stay hidden from one view to the next. */
+let hiddenSeries = new Set();
+
+/** @param {string} selector */
+function part(selector) {
+    return /** @type {HTMLElement} */ (document.querySelector(`.explorer ${selector}`));
 }
 
 /**
- * The view with the changed setting that keeps the most of the others: the first menus above
- * all, and those that are folded away last.
- * @param {HTMLScriptElement[]} views
- * @param {HTMLSelectElement[]} settings
- * @param {HTMLSelectElement} changed
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
  */
-function nearestView(views, settings, changed) {
-    const possible = views.filter((view) => view.dataset[changed.name] === changed.value);
-    const weight = (/** @type {HTMLSelectElement} */ setting) =>
-        setting.closest("details") ? 0.1 : 2 - settings.indexOf(setting) / settings.length;
-    return least(possible, (view) => {
-        const differing = settings.filter(
-            (setting) => view.dataset[setting.name] !== setting.value,
-        );
-        return differing.reduce(
-            (sum, setting) => sum + weight(setting),
-            Number(view.dataset.oddness) / 1000,
-        );
-    });
+function element(tag, className, ...children) {
+    const made = Object.assign(document.createElement(tag), { className });
+    made.append(...children);
+    return made;
 }
 
-/**
- * Makes the settings agree with the view, and says which had to give way.
- * @param {HTMLSelectElement[]} settings
- * @param {HTMLScriptElement} view
- */
-function adoptSettings(settings, view) {
-    const moved = settings.filter((setting) => view.dataset[setting.name] !== setting.value);
-    return moved.map((setting) => {
-        setting.value = view.dataset[setting.name] ?? "";
-        return `${setting.previousElementSibling?.textContent} is now ${setting.selectedOptions[0].text}`;
-    });
+/** @returns {Record<string, string>} */
+function question() {
+    return Object.fromEntries(menus.map((menu) => [menu.name, menu.value]));
 }
 
-/**
- * Shows the verdict nearest to the wanted rate, and marks its rate on the curve.
- * @param {Element} shown
- * @param {HTMLSelectElement} menu
- * @param {number} wanted
- */
-function showRate(shown, menu, wanted) {
-    const verdicts = [...shown.querySelectorAll("div")].filter((part) => part.matches(".verdict"));
-    const chosen = least(verdicts, (verdict) =>
-        Math.abs(Math.log(Number(verdict.dataset.rate) / wanted)),
+/** @param {Record<string, string>} asked */
+function topicFor({ machine, call, keys }) {
+    return topics.find(
+        ({ dataset }) =>
+            dataset.machine === machine &&
+            dataset.call === call &&
+            dataset.keys?.split(" ").includes(keys),
     );
-    menu.replaceChildren(
-        ...verdicts.map((verdict) => new Option(verdict.dataset.label, verdict.dataset.rate)),
+}
+
+/** @param {HTMLScriptElement} topic */
+function unpack(topic) {
+    if (!unpacked.has(topic)) {
+        const bytes = Uint8Array.from(atob(topic.text), (letter) => letter.charCodeAt(0));
+        const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+        unpacked.set(topic, new Response(text).json());
+    }
+    return unpacked.get(topic);
+}
+
+// ---- Showing an answer ----
+
+/** @param {Table} table */
+function tableElement({ title, note, numeric, rows }) {
+    const [headings, ...body] = rows.map((cells, row) =>
+        element(
+            "tr",
+            "",
+            ...cells.map((cell) => {
+                const [text, tone = ""] = [cell].flat();
+                return element(row ? "td" : "th", tone, text);
+            }),
+        ),
     );
-    menu.selectedIndex = verdicts.indexOf(chosen);
-    for (const verdict of verdicts) {
-        verdict.hidden = verdict !== chosen;
+    const grid = element(
+        "table",
+        numeric,
+        element("thead", "", headings),
+        element("tbody", "", ...body),
+    );
+    const scroll = Object.assign(element("div", "scroll", grid), { tabIndex: 0 });
+    return element("div", "table", element("h4", "", title), scroll, element("p", "note", note));
+}
+
+/** @param {Answer} answer */
+function showAnswer(answer) {
+    for (const kind of /** @type {const} */ (["verdict", "alternatives", "doubts"])) {
+        part(`.${kind}`).replaceChildren(...answer[kind].map((words) => element("li", "", words)));
     }
-    shown.querySelector(".target")?.remove();
-    if (chosen.dataset.left) {
-        const line = document.createElement("div");
-        line.className = "target";
-        line.style.left = chosen.dataset.left;
-        line.dataset.label = chosen.dataset.label;
-        shown.querySelector(".plot")?.append(line);
-    }
-    return Number(menu.value) === wanted ? [] : [`the target rate is now ${chosen.dataset.label}`];
+    part(".tables").replaceChildren(...answer.tables.map(tableElement));
+    part(".source").textContent = answer.source;
+    part(".ranking").hidden = answer.tables.length === 0;
 }
 
 /**
- * Series that the reader hid stay hidden from one view to the next.
- * @param {Element} shown
- * @param {HTMLScriptElement} view
- * @param {Set<string | null>} hidden
+ * @param {Curve | undefined} curve
+ * @param {HTMLSelectElement} rates
  */
-function showView(shown, view, hidden) {
-    for (const entry of shown.querySelectorAll(".legend label")) {
-        if (entry.querySelector(":checked")) {
-            hidden.delete(entry.textContent);
-        } else {
-            hidden.add(entry.textContent);
-        }
+function showCurve(curve, rates) {
+    part(".curve").innerHTML = curve?.html ?? "";
+    if (!curve) {
+        return;
     }
-    shown.innerHTML = view.text;
     document.dispatchEvent(new Event("newfigure"));
-    for (const entry of shown.querySelectorAll(".legend label")) {
-        if (hidden.has(entry.textContent)) {
+    const target = element("div", "target");
+    target.style.left = curve.places[rates.selectedIndex];
+    target.dataset.label = rates.value;
+    part(".plot").append(target);
+    for (const entry of part(".legend").querySelectorAll("label")) {
+        if (hiddenSeries.has(entry.textContent)) {
             entry.querySelector("input")?.click();
         }
     }
 }
 
-/** @param {Element} explorer */
-function start(explorer) {
-    const form = explorer.querySelector("form");
-    const shown = explorer.querySelector(".view");
-    const status = explorer.querySelector("[role=status]");
-    const menus = [...explorer.querySelectorAll("select")];
-    const rateMenu = menus.find((menu) => menu.name === "rate");
-    if (!form || !shown || !status || !rateMenu) {
-        return;
-    }
-    const settings = menus.filter((menu) => menu !== rateMenu);
-    const views = [...explorer.querySelectorAll("script")];
-    const hidden = new Set();
-    let wanted = Number(explorer.getAttribute("data-rate"));
-
-    const update = (/** @type {HTMLSelectElement} */ changed) => {
-        const moved = [];
-        if (changed === rateMenu) {
-            wanted = Number(rateMenu.value);
-        } else {
-            const view = nearestView(views, settings, changed);
-            moved.push(...adoptSettings(settings, view));
-            showView(shown, view, hidden);
-        }
-        moved.push(...showRate(shown, rateMenu, wanted));
-        status.textContent = moved.length
-            ? `That was not measured with the other settings, so ${moved.join(", and ")}.`
-            : "";
-    };
+/**
+ * Every choice stays on offer, and says so if it has no answer beside the other choices.
+ * @param {(Answer | null)[] | undefined} answers
+ */
+function markMenus(answers) {
     for (const menu of menus) {
-        menu.addEventListener("change", () => update(menu));
+        for (const option of menu.options) {
+            const measured =
+                menu.name === "rate"
+                    ? !answers || answers[option.index]
+                    : topicFor({ ...question(), [menu.name]: option.value });
+            option.text = measured ? option.value : `${option.value} (not measured)`;
+        }
     }
-    update(settings[0]);
-    form.hidden = false;
 }
 
-document.querySelectorAll(".explorer").forEach(start);
+async function show() {
+    const asked = question();
+    const topic = topicFor(asked);
+    const contents = topic && (await unpack(topic));
+    const answers = contents?.answers[asked.keys];
+    if (JSON.stringify(asked) !== JSON.stringify(question())) {
+        return; // the reader has moved on
+    }
+    const rates = /** @type {HTMLSelectElement} */ (part("[name=rate]"));
+    const unanswered = `Nothing was measured near ${asked.keys} keys at a rate of ${asked.rate} for this way of calling. The menus mark what was.`;
+    part(".asked").textContent = `For ${asked.call}, on ${asked.machine}:`;
+    showAnswer(
+        answers?.[rates.selectedIndex] ?? {
+            verdict: [unanswered],
+            alternatives: [],
+            doubts: [],
+            source: "",
+            tables: [],
+        },
+    );
+    showCurve(contents?.curves[asked.keys], rates);
+    markMenus(answers);
+    part("form").dataset.shown = Object.values(asked).join("|");
+}
+
+// ---- The address ----
+
+/** @param {string | null} section */
+function addressOf(section) {
+    const choices = new URLSearchParams(question());
+    hiddenSeries.forEach((title) => choices.append("hide", title));
+    if (section) {
+        choices.set("at", section);
+    }
+    return `#${choices}`;
+}
+
+const links = [...document.querySelectorAll("a")].map((link) => ({
+    link,
+    section: link.hash.slice(1),
+}));
+
+function writeLinks() {
+    for (const { link, section } of links) {
+        link.href = addressOf(section);
+    }
+}
+
+function writeAddress() {
+    history.replaceState(null, "", addressOf(null));
+    writeLinks();
+}
+
+/** @param {string | null} id */
+function goTo(id) {
+    const section = document.getElementById(id ?? "");
+    section?.setAttribute("open", "");
+    section?.scrollIntoView();
+}
+
+/** An address may come from another report, and ask what this one cannot answer. */
+async function readAddress() {
+    const hash = location.hash.slice(1);
+    const choices = new URLSearchParams(hash.includes("=") ? hash : { at: hash });
+    const unknown = [];
+    for (const menu of menus) {
+        const options = [...menu.options];
+        const wanted = choices.get(menu.name);
+        const found = options.find((option) => option.value === wanted);
+        menu.selectedIndex =
+            (found ?? options.find((option) => option.defaultSelected))?.index ?? 0;
+        if (wanted !== null && !found) {
+            unknown.push(`${menu.name} ${wanted}, and shows ${menu.value}`);
+        }
+    }
+    hiddenSeries = new Set(choices.getAll("hide"));
+    writeLinks();
+    if (menus.length) {
+        part("[role=status]").textContent = unknown.length
+            ? `This page has no ${unknown.join("; it has no ")}. blockbloom report takes any --count and --fpr.`
+            : "";
+        await show();
+    }
+    goTo(choices.get("at"));
+}
+
+document.querySelector(".explorer")?.addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLInputElement) {
+        const title = target.closest("label")?.textContent;
+        if (target.checked === hiddenSeries.has(title)) {
+            hiddenSeries[target.checked ? "delete" : "add"](title);
+            writeAddress();
+        }
+    } else {
+        part("[role=status]").textContent = "";
+        writeAddress();
+        show();
+    }
+});
+for (const { link, section } of links) {
+    link.addEventListener("click", () => goTo(section)); // the address may be this one already
+}
+addEventListener("hashchange", readAddress);
+document.querySelector(".explorer form")?.removeAttribute("hidden");
+readAddress();
+
+// ---- Printing ----
+
+// Folded sections are printed too. The long tables are, only if the reader has opened them.
+addEventListener("beforeprint", () => {
+    const folded = document.querySelectorAll("details.printed:not([open])");
+    folded.forEach((section) => section.setAttribute("open", ""));
+    const foldAgain = () => folded.forEach((section) => section.removeAttribute("open"));
+    addEventListener("afterprint", foldAgain, { once: true });
+});

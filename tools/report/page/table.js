@@ -3,97 +3,128 @@
 /** A column with more values than this gets no menu. */
 const MOST_CHOICES = 100;
 
-/**
- * Numbers go by value, and before words.
- * @param {HTMLTableCellElement} a
- * @param {HTMLTableCellElement} b
- */
-function compareCells(a, b) {
-    const [x, y] = [a.dataset.value, b.dataset.value];
-    if (x !== undefined && y !== undefined) {
-        return Number(x) - Number(y);
-    }
-    return Number(x === undefined) - Number(y === undefined) || textOf(a).localeCompare(textOf(b));
-}
-
 /** @param {Element} cell */
 function textOf(cell) {
     return (cell.textContent ?? "").trim();
 }
 
 /**
- * @param {HTMLTableSectionElement} body
- * @param {HTMLTableCellElement} heading
+ * Numbers go by value, and before words.
+ * @param {HTMLTableCellElement} a
+ * @param {HTMLTableCellElement} b
  */
-function sortBy(body, heading) {
-    const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    const column = heading.cellIndex;
-    const rows = [...body.rows].sort(
-        (a, b) => sign * compareCells(a.cells[column], b.cells[column]),
+function compareCells(a, b) {
+    const [x, y] = [a, b].map((cell) =>
+        cell.closest(`.n${cell.cellIndex + 1}`)
+            ? parseFloat(cell.dataset.value ?? textOf(cell))
+            : NaN,
     );
-    heading.parentElement?.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    body.replaceChildren(...rows);
+    return x - y || Number(isNaN(x)) - Number(isNaN(y)) || textOf(a).localeCompare(textOf(b));
 }
 
 /**
- * Turns a heading into a button, with a menu of the column's values if they are few.
+ * A heading holds no button, since browsers then print it only on the first page.
  * @param {HTMLTableSectionElement} body
  * @param {HTMLTableCellElement} heading
  */
-function equip(body, heading) {
-    const name = textOf(heading);
-    const button = Object.assign(document.createElement("button"), { textContent: name });
-    button.addEventListener("click", () => sortBy(body, heading));
-    heading.replaceChildren(button);
-
-    /** @type {Map<string, HTMLTableCellElement>} */
-    const values = new Map();
-    for (const row of body.rows) {
-        const cell = row.cells[heading.cellIndex];
-        if (values.set(textOf(cell), cell).size > MOST_CHOICES) {
-            return;
-        }
-    }
-    if (values.size > 1 && values.size <= body.rows.length / 2) {
-        const menu = document.createElement("select");
-        const texts = [...values.values()].sort(compareCells).map(textOf);
-        menu.setAttribute("aria-label", `Filter by ${name}`);
-        menu.append(new Option("all"), ...texts.map((text) => new Option(text || "(blank)", text)));
-        heading.append(menu);
-    }
+function sortOnClick(body, heading) {
+    const sort = () => {
+        const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+        const column = heading.cellIndex;
+        const rows = [...body.rows].sort(
+            (a, b) => sign * compareCells(a.cells[column], b.cells[column]),
+        );
+        heading.parentElement?.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+        heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+        body.replaceChildren(...rows);
+    };
+    heading.tabIndex = 0;
+    heading.addEventListener("click", sort);
+    heading.addEventListener("keydown", ({ key }) => key === "Enter" && sort());
 }
 
 /**
- * Keeps the rows that hold every word and agree with every menu. Returns how many.
+ * A menu of the column's values, if they are few.
+ * @param {HTMLTableSectionElement} body
+ * @param {HTMLTableCellElement} heading
+ */
+function menuFor(body, heading) {
+    const cells = [...body.rows].map((row) => row.cells[heading.cellIndex]);
+    const values = new Map(cells.map((cell) => [textOf(cell), cell]));
+    if (values.size < 2 || values.size > Math.min(MOST_CHOICES, cells.length / 2)) {
+        return [];
+    }
+    const menu = document.createElement("select");
+    const texts = [...values.values()].sort(compareCells).map(textOf);
+    menu.dataset.column = String(heading.cellIndex);
+    menu.setAttribute("aria-label", `Filter by ${textOf(heading)}`);
+    menu.append(
+        new Option(`any ${textOf(heading)}`),
+        ...texts.map((text) => new Option(text || "(blank)", text)),
+    );
+    return [menu];
+}
+
+/**
+ * A number matches only a whole number. With a word after it, as in "8 MiB" or "2 threads", it
+ * must have that unit or be in that column, unless no row is like that.
+ * @param {string} search
+ * @param {{plain: string, labelled: string}[]} lines
+ * @returns {((line: {plain: string, labelled: string}) => boolean)[]}
+ */
+function testsFor(search, lines) {
+    const literal = (/** @type {string} */ text) => text.replace(/[^\w\s]/g, "\\$&");
+    const terms = search.toLowerCase().matchAll(/(\d[\d.]*(?:e-\d+)?)(?:\s*([a-z%]\S*))?|\S+/g);
+    return [...terms].flatMap(([term, number, word]) => {
+        if (!number) {
+            return [({ plain }) => plain.includes(term)];
+        }
+        const whole = `(?<![\\w.])${literal(number)}`;
+        const pattern = new RegExp(word ? `${whole}\\?? ?${literal(word)}` : `${whole}(?![\\d.])`);
+        return word && !lines.some(({ labelled }) => pattern.test(labelled))
+            ? [...testsFor(number, lines), ({ plain }) => plain.includes(word)]
+            : [({ plain, labelled }) => pattern.test(word ? labelled : plain)];
+    });
+}
+
+/**
+ * Keeps the rows that pass the search and agree with every menu. Returns how many.
  * @param {HTMLTableElement} table
  * @param {string} search
+ * @param {HTMLSelectElement[]} menus
  */
-function filter(table, search) {
-    const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-    const menus = [...table.querySelectorAll("select")].filter((menu) => menu.selectedIndex > 0);
-    let kept = 0;
-    for (const row of table.tBodies[0].rows) {
-        const texts = [...row.cells].map(textOf);
-        const line = texts.join(" ").toLowerCase();
-        const wanted =
-            words.every((word) => line.includes(word)) &&
-            menus.every((menu) => texts[menu.closest("th")?.cellIndex ?? 0] === menu.value);
-        row.hidden = !wanted;
-        kept += Number(wanted);
-    }
-    return kept;
+function filter(table, search, menus) {
+    const headings = [...table.rows[0].cells].map(textOf);
+    const rows = [...table.tBodies[0].rows];
+    const texts = rows.map((row) => [...row.cells].map(textOf));
+    const lines = texts.map((cells) => ({
+        plain: cells.join("|").toLowerCase(),
+        labelled: cells
+            .map((text, column) => `${text} ${headings[column]}`)
+            .join("|")
+            .toLowerCase(),
+    }));
+    const tests = testsFor(search, lines);
+    const set = menus.filter((menu) => menu.selectedIndex > 0);
+    rows.forEach((row, i) => {
+        row.hidden = !(
+            tests.every((test) => test(lines[i])) &&
+            set.every((menu) => texts[i][Number(menu.dataset.column)] === menu.value)
+        );
+    });
+    return rows.filter((row) => !row.hidden).length;
 }
 
 for (const table of document.querySelectorAll("table")) {
-    const box = table.closest(".long");
-    if (!box) {
+    if (!table.closest(".long")) {
         continue;
     }
     const body = table.tBodies[0];
+    const headings = [...table.rows[0].cells];
+    const menus = headings.flatMap((heading) => menuFor(body, heading));
+    const controls = Object.assign(document.createElement("div"), { className: "filter" });
     const search = Object.assign(document.createElement("input"), {
         type: "search",
-        className: "filter",
         placeholder: "Filter by words",
     });
     const count = Object.assign(document.createElement("p"), {
@@ -102,11 +133,10 @@ for (const table of document.querySelectorAll("table")) {
         textContent: `${body.rows.length} rows`,
     });
     search.setAttribute("aria-label", search.placeholder);
-    table.parentElement?.before(search, count);
-    for (const heading of table.rows[0].cells) {
-        equip(body, heading);
-    }
-    box.addEventListener("input", () => {
-        count.textContent = `${filter(table, search.value)} of ${body.rows.length} rows`;
+    controls.append(search, ...menus);
+    table.parentElement?.before(controls, count);
+    headings.forEach((heading) => sortOnClick(body, heading));
+    controls.addEventListener("input", () => {
+        count.textContent = `${filter(table, search.value, menus)} of ${body.rows.length} rows`;
     });
 }

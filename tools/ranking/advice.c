@@ -1,0 +1,117 @@
+#include "advice.h"
+#include "plans.h"
+
+/* A time that was steadily disturbed has a tight interval, but may be this many times too long. */
+#define REACH_OF_A_DOUBT 2.0
+
+bool leads_its_subject(const GArray *list, const candidate *c) {
+    const candidate *first = candidate_at(list, 0);
+    while (!g_str_equal(first->at.layout, c->at.layout)) {
+        first++;
+    }
+    return first == c;
+}
+
+static bool could_change_the_choice(const advice *a, const candidate *c) {
+    const interval ns = c->probe.ns;
+    double saving = ns.value - (is_scattered(ns) ? ns.low : ns.value / REACH_OF_A_DOUBT);
+    return c < a->best + a->tied ||
+           score_of(a->need, c) * (1 - saving / cost_of(a->need, c)) <= score_of(a->need, a->best);
+}
+
+static void survey_ranking(advice *a) {
+    const need *n = a->need;
+    a->fastest = a->smallest = a->best;
+    EACH_CANDIDATE(c, a->ranked) {
+        a->next = !a->next && !g_str_equal(c->at.layout, a->best->at.layout) ? c : a->next;
+        a->fastest = cost_of(n, c) < cost_of(n, a->fastest) ? c : a->fastest;
+        a->smallest = c->bytes < a->smallest->bytes ? c : a->smallest;
+        bool unsteady = *c->probe.unstable && could_change_the_choice(a, c);
+        a->unsteady = !a->unsteady && unsteady ? c : a->unsteady;
+    }
+}
+
+/* What a layout for fixed sets would save is known from its model, even where it was not timed. */
+static void add_untimed_static_layouts(advice *a) {
+    need at_its_rate = *a->need;
+    at_its_rate.fpr =
+        rule_of(a->need) != RULE_COST && a->need->fpr > 0 ? a->need->fpr : a->best->fpr;
+    at_its_rate.miss_ns = NAN;
+    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+        bool wanted = at_its_rate.fpr > 0 && is_static_layout(layout);
+        EACH_CANDIDATE(c, a->others) {
+            wanted &= !is_ours(&c->at) || find_layout(c->at.family) != layout;
+        }
+        g_autoptr(GArray) plans = wanted ? list_plans(&at_its_rate, layout, USEFUL_KS) : NULL;
+        if (plans && plans->len) {
+            const bb_plan *plan = &g_array_index(plans, bb_plan, 0);
+            point p = a->need->workload;
+            p.subject = p.layout = p.family = bb_layout_name(layout);
+            p.kind = KIND_LAYOUT;
+            p.updates = UPDATES_STATIC;
+            p.k = plan->k;
+            candidate c = candidate_of(&p, (double)plan->size_bytes * (double)p.filters, plan->fpr);
+            g_array_append_val(a->others, c);
+        }
+    }
+}
+
+/* A peer that is smaller but slower offers nothing that the classic layout does not. */
+static bool is_thriftier(const advice *a, const candidate *c) {
+    bool thriftier = saves_memory(a->need, c, a->choice) &&
+                     (c->at.kind != KIND_PEER || !is_dearer(cost_ratio(a->need, c, a->choice)));
+    /* It must be the smallest such of its family. If it is for fixed sets, it must beat ours. */
+    EACH_CANDIDATE(other, a->others) {
+        bool kin = g_str_equal(other->at.family, c->at.family);
+        bool ours =
+            is_ours(&other->at) && c->at.updates == UPDATES_STATIC && c->at.kind == KIND_RIVAL;
+        thriftier &= !((kin || ours) && saves_memory(a->need, other, a->choice) &&
+                       (other->bytes < c->bytes || (other->bytes == c->bytes && other < c)));
+    }
+    return thriftier;
+}
+
+static bool is_cheaper(const advice *a, const candidate *c) {
+    bool cheaper = is_dearer(cost_ratio(a->need, a->choice, c));
+    EACH_CANDIDATE(kin, a->others) {
+        double own = cost_of(a->need, c), its = cost_of(a->need, kin);
+        cheaper &=
+            !g_str_equal(kin->at.family, c->at.family) || !(its < own || (its == own && kin < c));
+    }
+    return cheaper;
+}
+
+advice advise(const need *n, const evidence *e) {
+    advice a = {n, e, new_candidates(), .others = new_candidates(),
+                .alternatives = g_ptr_array_new()};
+    point_test may_win = who_may_win(n, e->timed);
+    EACH_CANDIDATE(c, e->timed) {
+        g_array_append_vals(may_win(n, &c->at) ? a.ranked : a.others, c, 1);
+    }
+    a.tied = rank_candidates(n, a.ranked);
+    rank_candidates(n, a.others);
+    if (a.ranked->len == 0) {
+        return a;
+    }
+    a.best = candidate_at(a.ranked, 0);
+    a.choice = rule_of(n) == RULE_COST && wasted_ns(n, 1) <= cost_of(n, a.best) ? NULL : a.best;
+    survey_ranking(&a);
+    a.call = a.unsteady || is_a_guess(a.best) || e->untimed->len ? CALL_IN_DOUBT
+             : a.choice && a.next && a.next < a.best + a.tied    ? CALL_TOO_CLOSE
+                                                                 : CALL_CLEAR;
+    if (n->updates == UPDATES_INSERTS && n->workload.op == OP_LOOKUP) {
+        add_untimed_static_layouts(&a);
+    }
+    EACH_CANDIDATE(c, a.others) {
+        if (a.choice && can_be_named(n, &c->at) && (is_cheaper(&a, c) || is_thriftier(&a, c))) {
+            g_ptr_array_add(a.alternatives, c);
+        }
+    }
+    return a;
+}
+
+void advice_free(advice *a) {
+    g_array_unref(a->ranked);
+    g_array_unref(a->others);
+    g_ptr_array_unref(a->alternatives);
+}

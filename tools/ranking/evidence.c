@@ -1,0 +1,175 @@
+#include "evidence.h"
+#include "plans.h"
+#include "ranking.h"
+
+evidence evidence_start(GArray *timed) {
+    return (evidence){timed, g_string_new(""), g_ptr_array_new(),
+                      g_ptr_array_new_with_free_func(g_free),
+                      .on_machine = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+}
+
+void evidence_free(evidence *e) {
+    g_array_unref(e->timed);
+    g_string_free(e->source, true);
+    g_ptr_array_unref(e->untimed);
+    g_ptr_array_unref(e->warnings);
+    g_ptr_array_unref(e->on_machine);
+}
+
+void add_warning(evidence *e, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(e->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+static void add_untimed(evidence *e, const char *name) {
+    if (!g_ptr_array_find_with_equal_func(e->untimed, name, g_str_equal, NULL)) {
+        g_ptr_array_add(e->untimed, (void *)g_intern_string(name));
+    }
+}
+
+/* A size that follows from counted rates differs a little from one run to the next. */
+const candidate *find_alike(const GArray *list, const candidate *c) {
+    const candidate *alike = NULL;
+    EACH_CANDIDATE(other, list) {
+        if (other->at.k == c->at.k && g_str_equal(other->at.subject, c->at.subject) &&
+            fabs(other->bytes - c->bytes) <
+                (alike ? fabs(alike->bytes - c->bytes) : 0.05 * c->bytes)) {
+            alike = other;
+        }
+    }
+    return alike;
+}
+
+static void keep_common(evidence *e, const need *n) {
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+    for (guint m = 0; m < e->on_machine->len; m++) {
+        GArray *list = e->on_machine->pdata[m];
+        for (guint i = list->len; i-- > 0;) {
+            const candidate *c = candidate_at(list, i);
+            guint having = 0;
+            while (having < e->on_machine->len && find_alike(e->on_machine->pdata[having], c)) {
+                having++;
+            }
+            if (having < e->on_machine->len) {
+                g_ptr_array_add(lost, competes(n, &c->at) ? (void *)c->at.layout : NULL);
+                g_array_remove_index(list, i);
+            }
+        }
+    }
+    for (guint i = 0; i < lost->len; i++) {
+        bool gone = lost->pdata[i] != NULL;
+        EACH_CANDIDATE(c, (GArray *)e->on_machine->pdata[0]) {
+            gone = gone && !g_str_equal(c->at.layout, lost->pdata[i]);
+        }
+        if (gone) {
+            add_untimed(e, lost->pdata[i]);
+        }
+    }
+}
+
+/* Sets each candidate's loss on its own machine, and finds the machine whose best is worst. */
+static void weigh_machines(evidence *e, const need *n) {
+    double worst_best = 0;
+    for (guint m = 0; m < e->on_machine->len; m++) {
+        const GArray *list = e->on_machine->pdata[m];
+        point_test may_win = who_may_win(n, list);
+        double best = INFINITY;
+        EACH_CANDIDATE(c, list) {
+            best = may_win(n, &c->at) ? fmin(best, score_of(n, c)) : best;
+        }
+        EACH_CANDIDATE(c, list) {
+            c->worst_loss = score_of(n, c) / best;
+        }
+        e->slowest = best > worst_best ? m : e->slowest;
+        worst_best = fmax(worst_best, best);
+    }
+}
+
+/* A candidate is as bad, as large and as unsteady as it is on any machine. */
+static void take_worst(candidate *c, const candidate *alike) {
+    c->worst_loss = fmax(c->worst_loss, alike->worst_loss);
+    c->bytes = fmax(c->bytes, alike->bytes);
+    c->probe.unstable = *c->probe.unstable ? c->probe.unstable : alike->probe.unstable;
+    c->probe.extrapolated |= alike->probe.extrapolated;
+}
+
+/* A layout matters if it has no time, or none at a k that would save a tenth of its memory. One
+ * that needs twice the memory of a timed filter could hardly win. */
+static void find_untimed(evidence *e, const need *n, bb_layout layout) {
+    double own = INFINITY, any = INFINITY;
+    EACH_CANDIDATE(c, e->timed) {
+        own = is_ours(&c->at) && find_layout(c->at.family) == layout ? fmin(own, c->bytes) : own;
+        any = competes(n, &c->at) ? fmin(any, c->bytes) : any;
+    }
+    g_autoptr(GArray) plans = list_plans(n, layout, USEFUL_KS);
+    const bb_plan *least = NULL;
+    for (guint i = 0; i < plans->len; i++) {
+        const bb_plan *plan = &g_array_index(plans, bb_plan, i);
+        least = !least || plan->size_bytes < least->size_bytes ? plan : least;
+    }
+    double bytes = least ? (double)least->size_bytes * (double)n->workload.filters : INFINITY;
+    if (least && bytes < 2 * any &&
+        (isinf(own) || (rule_of(n) != RULE_COST && bytes < 0.9 * own))) {
+        g_autofree char *with_k =
+            g_strdup_printf("%s with k = %u", bb_layout_name(layout), least->k);
+        add_untimed(e, isinf(own) ? bb_layout_name(layout) : with_k);
+    }
+}
+
+static void carry_warnings(evidence *e, const estimator *machine) {
+    const results *run = machine->run;
+    const char *name = is_fleet(e) ? machine->label : "The run";
+    if (run->records[0].slices == 0) {
+        add_warning(e,
+                    "%s is from blockbloom 0.1, which timed older code and could not tell when "
+                    "other work took the CPU.",
+                    name);
+    }
+    g_autofree char *failures = describe_failures(run);
+    if (failures) {
+        add_warning(e, "%s.", failures);
+    }
+    if (is_cut_short(run)) {
+        add_warning(e, "%s was cut short at %zu of %.0f points.", name, run->count,
+                    context_number(run, "points"));
+    }
+    size_t i;
+    json_t *warning;
+    json_array_foreach (json_object_get(run->context, "warnings"), i, warning) {
+        if (json_is_string(warning)) {
+            add_warning(e, "%s noted: %s.", name, json_string_value(warning));
+        }
+    }
+}
+
+evidence estimate(const GPtrArray *machines, const need *n) {
+    evidence e = evidence_start(new_candidates());
+    e.machines = machines;
+    for (guint m = 0; m < machines->len; m++) {
+        g_ptr_array_add(e.on_machine, estimate_candidates(machines->pdata[m], n));
+        carry_warnings(&e, machines->pdata[m]);
+    }
+    if (is_fleet(&e)) {
+        keep_common(&e, n);
+        weigh_machines(&e, n);
+    }
+    const GArray *shown = e.on_machine->pdata[e.slowest];
+    g_array_append_vals(e.timed, shown->data, shown->len);
+    for (guint m = 0; is_fleet(&e) && m < machines->len; m++) {
+        for (guint i = 0; i < shown->len; i++) {
+            const candidate *alike = find_alike(e.on_machine->pdata[m], candidate_at(shown, i));
+            take_worst(candidate_at(e.timed, i), alike ? alike : candidate_at(shown, i));
+        }
+    }
+    for (bb_layout layout = 1; n->updates != UPDATES_DELETES && bb_layout_name(layout); layout++) {
+        if (n->updates == UPDATES_STATIC || !is_static_layout(layout)) {
+            find_untimed(&e, n, layout);
+        }
+    }
+    const estimator *machine = machines->pdata[e.slowest];
+    g_string_printf(e.source, "%s (%s, %s backend)", machine->label,
+                    context_text(machine->run, "cpu"), machine->backend);
+    return e;
+}
