@@ -244,7 +244,7 @@ static void time_call(timed_loop *loop, const void *what, size_t size) {
     status = status == BB_OK && call->prepare ? call->prepare(with) : status;
     while (status == BB_OK && loop_goes_on(loop)) {
         status = call->run(with);
-        if (status == BB_OK && call->kind == EACH_SIZE_PREPARED_ANEW) {
+        if (status == BB_OK && call->prepare && call->kind == EACH_SIZE_PREPARED_ANEW) {
             loop_pause(loop);
             status = call->prepare(with);
             loop_resume(loop);
