@@ -179,19 +179,15 @@ static size_t lookup_each(void *const *filters, const request *r) {
     const uint64_t *words = r->keys.items;
     const bb_bytes *strings = r->keys.items;
     const bb_filter *filter = filters[0];
-    /* Parquet hashes an integer as its eight bytes. The others take it just as they take a hash. */
-    const bool hashes_bytes =
-        r->keys.type == BB_KEYS_U64 && bb_options_of(filter).layout == BB_LAYOUT_PARQUET;
     const size_t zero = hidden_zero();
     uint8_t answers[MAX_FAN_OUT / 8];
     size_t total = 0;
     for (size_t i = 0; i < r->keys.count; i++) {
         size_t next = i + (total & zero);
-        uint64_t hash = r->keys.type == BB_KEYS_BYTES ? HASH_OF_STRING_AT(next, 0)
-                        : hashes_bytes                ? bb_hash(filter, &words[next], sizeof *words)
-                                                      : words[next];
         const bb_filter *const *first = (const bb_filter *const *)filters + r->filter_of[next];
-        total += bb_may_contain_each(first, r->fan_out, hash, answers) > 0;
+        uint64_t word = r->keys.type == BB_KEYS_BYTES ? HASH_OF_STRING_AT(next, 0) : words[next];
+        total += (r->keys.type == BB_KEYS_U64 ? bb_may_contain_each_u64 : bb_may_contain_each)(
+                     first, r->fan_out, word, answers) > 0;
     }
     return total;
 }
