@@ -175,7 +175,7 @@ static struct {
     unsigned seen;
 } kinds[] = {
     {"^Use " NAME ": for \\S+ keys at a rate of (\\S+) it needs (\\S+) bits a key, or (.*B), and "
-                  "takes (\\S+)( to \\S+)? ns a key",
+     "takes (\\S+)( to \\S+)? ns a key",
      check_choice, NULL, 0},
     {"^By time x memory (.*)the next" PRICE, check_next, NULL, 0},
     {"^By worst loss (.*)the next, " NAME ", loses up to (\\S+)\\.$", check_next, NULL, 0},

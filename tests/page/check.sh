@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Lints and type-checks the report's scripts, and drives its page in headless Chromium.
-# Usage: tests/page/check.sh [BLOCKBLOOM]. It installs what it needs; $CHROMIUM names another browser.
+# Lints and type-checks the report's scripts, and drives its page in headless Chromium and Firefox.
+# Usage: tests/page/check.sh [BLOCKBLOOM]. It installs what it needs; $CHROMIUM and $FIREFOX name other browsers.
 set -euo pipefail
 BLOCKBLOOM=$(realpath "${1:-$(dirname "$0")/../../build/blockbloom}")
 # shellcheck source=tools/setup.sh
@@ -8,11 +8,13 @@ BLOCKBLOOM=$(realpath "${1:-$(dirname "$0")/../../build/blockbloom}")
 
 needed=()
 command -v "${CHROMIUM:-chromium}" >/dev/null || needed+=(chromium)
+command -v "${FIREFOX:-firefox-esr}" >/dev/null || needed+=(firefox-esr)
 command -v npm >/dev/null || needed+=(nodejs npm)
 command -v pdftotext >/dev/null || needed+=(poppler-utils)
 [ ${#needed[@]} = 0 ] || install_packages "${needed[@]}"
 CHROMIUM=$(command -v "${CHROMIUM:-chromium}")
-export BLOCKBLOOM CHROMIUM
+FIREFOX=$(command -v "${FIREFOX:-firefox-esr}")
+export BLOCKBLOOM CHROMIUM FIREFOX
 
 cd "$root/tests/page"
 quietly npm ci --no-audit --no-fund

@@ -6,11 +6,11 @@ import { test } from "node:test";
 import {
     REFERENCE,
     bench,
-    near,
     open,
     recordsLike,
     recordsOf,
     report,
+    unfold,
     valueOf,
 } from "./harness.js";
 
@@ -19,7 +19,15 @@ const size = (r) => r.size_bytes;
 
 /** What each figure puts on its axes, and which records it may show. */
 const FIGURES = {
-    curve: speedAgainst((r) => r.fpr),
+    curve: { check: checkEstimate },
+    "rate-throughput": speedAgainst((r) => r.fpr),
+    "rate-throughput-cached": speedAgainst((r) => r.fpr),
+    "speed-up-size": {
+        check: checkRatio("y", (r, ours) => r.layout === "classic" && r.threads === ours.threads),
+    },
+    "speed-up-threads": {
+        check: checkRatio("x", (r, ours) => r.layout === ours.layout && r.threads === 1),
+    },
     "rate-bits": { x: (r) => r.bits_per_key, y: (r) => r.fpr, linear: true },
     "throughput-size": speedAgainst(size),
     "insert-size": { ...speedAgainst(size), only: (r) => r.op === "insert" },
@@ -39,6 +47,34 @@ const FIGURES = {
     "winner-map": { check: checkCell },
 };
 
+/** page.test.js compares what the details say with what pick says. */
+function checkEstimate(point) {
+    const [, rate, ns] = point.details.match(/ at a rate of (\S+): .* key, ([\d.]+)/);
+    return agrees(point.x, valueOf(rate)) && agrees(point.y, 1e3 / Number(ns));
+}
+
+function checkRatio(axis, isYardstick) {
+    const alike = [
+        "op",
+        "access",
+        "keys",
+        "size_bytes",
+        "capacity",
+        "hit_rate",
+        "batch",
+        "backend",
+    ];
+    return (point, records) =>
+        recordsLike(records, point.details.split(" ns. ")[1]).some((ours) =>
+            records.some(
+                (r) =>
+                    isYardstick(r, ours) &&
+                    alike.every((name) => r[name] === ours[name]) &&
+                    agrees(point[axis], r.ns_per_key / ours.ns_per_key),
+            ),
+        );
+}
+
 function checkDuel(op) {
     return (point, records) => {
         const [ours, theirs] = point.details
@@ -52,8 +88,8 @@ function checkDuel(op) {
         const median = (ratios[(ratios.length - 1) >> 1] + ratios[ratios.length >> 1]) / 2;
         return (
             ours.capacity === theirs.capacity &&
-            near(point.x, ours.size_bytes, 0.02) &&
-            near(point.y, median, 0.02)
+            agrees(point.x, ours.size_bytes) &&
+            agrees(point.y, median)
         );
     };
 }
@@ -64,9 +100,9 @@ function checkCell(point, records) {
     const fastest = Math.min(...records.map((r) => r.ns_per_key * r.threads));
     const sensible =
         winner === "no filter"
-            ? point.y < 1e4
-            : point.y > fastest && records.some((r) => r.layout === winner);
-    return sensible && near(point.x, valueOf(keys), 0.02) && near(point.y, valueOf(miss), 0.02);
+            ? point.y.low < 1e4
+            : point.y.high > fastest && records.some((r) => r.layout === winner);
+    return sensible && agrees(point.x, valueOf(keys)) && agrees(point.y, valueOf(miss));
 }
 
 /** In the page: the ticks, gnuplot's markers, and the marks that carry the details. */
@@ -97,26 +133,37 @@ function survey(figure) {
             x: (parseFloat(mark.style.left) * width) / 100,
             y: (parseFloat(mark.style.top) * height) / 100,
         })),
+        looks: [...figure.querySelectorAll(".legend label")].map((entry) => [
+            entry.textContent,
+            entry.querySelector("svg").getAttribute("color") +
+                entry.querySelector("use").getAttribute("href"),
+        ]),
         legend: [...figure.querySelectorAll(".legend span")].map((entry) => entry.textContent),
     };
 }
 
+/** Ticks and markers are at whole pixels, so a reading is the span of what it could be. */
 function readAxis(ticks, along, pixel, linear) {
     const [first, last] = [ticks[0], ticks.at(-1)];
     const [low, high] = [valueOf(first.text), valueOf(last.text)];
-    if (Number.isNaN(low)) {
+    if (ticks.some(({ text }) => Number.isNaN(valueOf(text)))) {
         return ticks.reduce((a, b) =>
             Math.abs(a[along] - pixel) < Math.abs(b[along] - pixel) ? a : b,
         ).text;
     }
-    const share = (pixel - first[along]) / (last[along] - first[along]);
-    return linear ? low + share * (high - low) : low * (high / low) ** share;
+    const ends = [pixel - 2, pixel + 2].map((place) => {
+        const share = (place - first[along]) / (last[along] - first[along]);
+        return linear ? low + share * (high - low) : low * (high / low) ** share;
+    });
+    return { low: Math.min(...ends), high: Math.max(...ends) };
+}
+
+function agrees(read, exact) {
+    return read === exact || (read.low <= 1.005 * exact && 0.995 * exact <= read.high);
 }
 
 function checkFigure(figure, records) {
     const { x, y, linear, only = () => true, check } = FIGURES[figure.name];
-    const agrees = (read, exact) =>
-        read === exact || near(read, exact, 0.02) || (linear && Math.abs(read - exact) < 0.02);
     assert.equal(figure.markers.length, figure.marks.length, figure.name);
     assert.ok(
         figure.marks.length > 0 &&
@@ -124,7 +171,7 @@ function checkFigure(figure, records) {
     );
     for (const mark of figure.marks) {
         const marker = figure.markers.find(
-            (m) => m.series === mark.series && Math.hypot(m.x - mark.x, m.y - mark.y) < 0.5,
+            (m) => m.series === mark.series && Math.hypot(m.x - mark.x, m.y - mark.y) < 1.2,
         );
         assert.ok(marker, `${figure.name} has no marker under ${mark.details}`);
         const point = {
@@ -169,17 +216,35 @@ async function checkFiles(page, folder, figures) {
     }
 }
 
+/** A series has one look in every figure, and only the forms of one subject share it. */
+function checkLooks(figures) {
+    const looks = figures.flatMap((figure) => (figure.name === "machines" ? [] : figure.looks));
+    const subjectOf = (title) =>
+        title.replace(/(: .*|, (batch|single|dependent|each|none|shared|merge|owner))$/, "");
+    for (const [title, look] of looks) {
+        for (const [other, its] of looks) {
+            const neutral = [title, other].includes("no filter");
+            assert.ok(
+                neutral || (subjectOf(title) === subjectOf(other)) === (look === its),
+                `${title} and ${other}`,
+            );
+        }
+    }
+}
+
 const seen = new Set();
 
 async function checkReport(...files) {
     const folder = report(...files);
     const page = await open(folder);
+    await unfold(page);
     const figures = [];
     for (const element of await page.locator("figure").all()) {
         figures.push(await element.evaluate(survey));
         checkFigure(figures.at(-1), files.flatMap(recordsOf));
         seen.add(figures.at(-1).name);
     }
+    checkLooks(figures);
     await checkFiles(page, folder, figures);
     await page.close();
 }

@@ -10,7 +10,8 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const REFERENCE = join(ROOT, "results/reference.json");
-export const DESKTOP = { viewport: { width: 1280, height: 900 } };
+export const GOLDEN = join(ROOT, "tests/golden/v1-results.json");
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
 export const scratch = mkdtempSync(join(tmpdir(), "blockbloom-page-"));
 
@@ -23,8 +24,13 @@ after(async () => {
     assert.deepEqual(faults, []);
 });
 
-function blockbloom(...words) {
-    execFileSync(process.env.BLOCKBLOOM, words, { cwd: scratch, stdio: "pipe" });
+/** Returns what it printed. */
+export function blockbloom(...words) {
+    return execFileSync(process.env.BLOCKBLOOM, words, {
+        cwd: scratch,
+        stdio: "pipe",
+        encoding: "utf8",
+    });
 }
 
 /** A run that is over in moments. Returns its file. */
@@ -47,14 +53,58 @@ export function recordsOf(file) {
 }
 
 /** Any error in the page, and any request for another file, fails the tests. */
-export async function open(folder, options = DESKTOP) {
+export async function open(folder, options = DESKTOP, hash = "") {
     const page = await browser.newPage(options);
-    const address = pathToFileURL(join(folder, "index.html")).href;
+    const address = addressOf(folder);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => faults.push(message.text()));
-    page.on("request", (request) => request.url() === address || faults.push(request.url()));
-    await page.goto(address);
+    page.on(
+        "request",
+        (request) => request.url().startsWith(address) || faults.push(request.url()),
+    );
+    await page.goto(address + hash);
+    if (options.javaScriptEnabled !== false) {
+        await page.waitForFunction(hasSettled);
+    }
     return page;
+}
+
+export function addressOf(folder) {
+    return pathToFileURL(join(folder, "index.html")).href;
+}
+
+/** In the page: whether the answer is the one that the menus ask for. */
+export function hasSettled() {
+    const form = document.querySelector(".explorer form");
+    return form.dataset.shown === [...form.elements].map((menu) => menu.value).join("|");
+}
+
+export async function choose(page, settings) {
+    for (const [name, value] of Object.entries(settings)) {
+        await page.locator(`.explorer select[name=${name}]`).selectOption(value);
+    }
+    await page.waitForFunction(hasSettled);
+}
+
+export function unfold(page) {
+    return page.locator("details").evaluateAll((all) => all.forEach((part) => (part.open = true)));
+}
+
+/** The text of each page of a PDF file. */
+export function pagesOf(file) {
+    const text = execFileSync("pdftotext", ["-layout", file, "-"], {
+        encoding: "utf8",
+        maxBuffer: 1e8,
+    });
+    return text.split("\f").slice(0, -1);
+}
+
+/** Checks a print of the golden run with All points open. */
+export function checkPrintedPoints(pages) {
+    const row = / (lookup|insert) +batch +\d+ KiB +\d +avx512/g;
+    const withRows = pages.filter((text) => text.match(row));
+    assert.equal(pages.join().match(row).length, recordsOf(GOLDEN).length);
+    assert.ok(withRows.length > 1 && withRows.every((text) => /subject .* promised/.test(text)));
 }
 
 const UNITS = {
@@ -74,7 +124,7 @@ const UNITS = {
 
 /** The value of a text such as "~1.5 MiB" or "<0.1%". */
 export function valueOf(text) {
-    const [, digits, unit] = text.match(/^[~<]?([\d.]+(?:e-?\d+)?) ?([a-zA-Z%]*)/) ?? [];
+    const [, digits, unit] = text.match(/^[~<]?([\d.]+(?:e[-+]?\d+)?) ?([a-zA-Z%]*)/) ?? [];
     return Number(digits) * UNITS[unit];
 }
 
@@ -86,9 +136,7 @@ export function near(shown, exact, share = 0.006) {
 /** The rows that are shown, as objects with a member for each heading. */
 export function rowsOf(table) {
     return table.evaluate((element) => {
-        const names = [...element.rows[0].cells].map((cell) =>
-            (cell.querySelector("button") ?? cell).textContent.trim(),
-        );
+        const names = [...element.rows[0].cells].map((cell) => cell.textContent.trim());
         return [...element.tBodies[0].rows]
             .filter((row) => !row.hidden)
             .map((row) =>

@@ -1,77 +1,87 @@
 // The page as a reader uses it.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
     DESKTOP,
+    GOLDEN,
     PHONE,
     REFERENCE,
-    ROOT,
     bench,
+    blockbloom,
+    checkPrintedPoints,
+    choose,
+    hasSettled,
     near,
     open,
-    recordsLike,
+    pagesOf,
     recordsOf,
     report,
     rowsOf,
     scratch,
+    unfold,
     valueOf,
 } from "./harness.js";
 
 const reference = report(REFERENCE);
 const records = recordsOf(REFERENCE);
 
-async function choose(page, settings) {
-    for (const [name, value] of Object.entries(settings)) {
-        await page.locator(`.explorer select[name=${name}]`).selectOption(String(value));
-    }
-}
-
-const verdictOf = (page) => rowsOf(page.locator(".verdict:not([hidden]) table"));
+const verdictOf = (page) => page.locator(".verdict li").allTextContents();
 const readout = (page) => page.locator(".explorer output").textContent();
+const choicesOf = (page) =>
+    page.locator(".explorer select").evaluateAll((menus) => menus.map((menu) => menu.value));
+const pick = (...words) => JSON.parse(blockbloom("pick", "--json", ...words));
+
+test("the first screen has the question, the answer and the curve", async () => {
+    const page = await open(reference);
+    for (const part of ["form", ".verdict", ".plot", ".legend"]) {
+        const { y, height } = await page.locator(`.explorer ${part}`).boundingBox();
+        assert.ok(y + height <= DESKTOP.viewport.height, part);
+    }
+    const unfolded = await page
+        .locator("details[open]")
+        .evaluateAll((all) => all.map(({ id }) => id));
+    assert.deepEqual(unfolded, ["classic"]);
+    assert.ok(statSync(join(reference, "index.html")).size < 3e6);
+});
 
 for (const [device, options] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
-    test(`${device}: the curve and its verdict follow the reader's choices`, async () => {
+    test(`${device}: the answer and the curve are pick's, for the reader's question`, async () => {
         const page = await open(reference, options);
-        const size = Math.max(
-            ...records.filter((r) => r.op === "insert" && r.threads === 2).map((r) => r.size_bytes),
-        );
-        await choose(page, { op: "insert", size_bytes: size, threads: 2, rate: 0.005 });
-        const wanted = records.filter(
-            (r) => r.op === "insert" && r.size_bytes === size && r.threads === 2,
-        );
-        const marks = await page
-            .locator(".explorer .plot i")
-            .evaluateAll((all) => all.map((mark) => mark.title));
-        assert.ok(
-            marks.length > 1 && marks.every((details) => recordsLike(wanted, details).length > 0),
-        );
+        for (const [keys, rate, call, ...words] of [
+            ["10M", "0.1%", "batch lookup, 2 threads", "--threads", "2"],
+            ["100k", "0.001%", "single lookup", "--access", "single"],
+        ]) {
+            await choose(page, { keys, rate, call });
+            const advice = pick("--from", REFERENCE, "--count", keys, "--fpr", rate, ...words);
+            assert.equal((await verdictOf(page)).join(" "), advice.reason);
 
-        const rows = await verdictOf(page);
-        assert.match(
-            await page.locator(".verdict:not([hidden]) .lead").textContent(),
-            new RegExp(`^Use ${rows[0].subject} .* 0.5% `),
-        );
-        for (const row of rows) {
+            const best = advice.candidates[0];
+            const [row] = await rowsOf(page.locator(".ranking table"));
             assert.ok(
-                wanted.some(
-                    (r) =>
-                        r.layout === row.subject &&
-                        r.k === Number(row.k) &&
-                        near(valueOf(row["ns a key"]), r.ns_per_key),
-                ),
+                near(valueOf(row.memory), best.size_bytes) &&
+                    near(valueOf(row["ns a key"]), best.ns_per_key),
             );
-            assert.match(row["bits a key"], /^~/);
+            const details = `${row.subject} with k = ${row.k} at a rate of ${row.rate}: ${row["bits a key"]} bits a key, ${row["ns a key"]} ns a key`;
+            const mark = await page
+                .locator(".explorer")
+                .getByTitle(details, { exact: true })
+                .boundingBox();
+            const target = await page.locator(".target").boundingBox();
+            assert.ok(row.rate !== rate || Math.abs(mark.x + mark.width / 2 - target.x) < 2);
         }
-        assert.equal(await page.locator(".target").getAttribute("data-label"), "0.5%");
+    });
 
-        await choose(page, { access: "dependent" });
-        assert.match(
-            await page.locator(".explorer [role=status]").textContent(),
-            /operation is now lookup/,
-        );
+    test(`${device}: a wide table keeps its rows' names in sight`, async () => {
+        const page = await open(reference, options, "#points");
+        const scroll = page.locator("#points .scroll");
+        assert.ok((await scroll.evaluate((box) => (box.scrollBy(300, 0), box.scrollLeft))) > 0);
+        const [name, box] = await Promise.all([
+            scroll.locator("td").first().boundingBox(),
+            scroll.boundingBox(),
+        ]);
+        assert.ok(Math.abs(name.x - box.x) < 1);
     });
 
     test(`${device}: a point tells its values, and a series hides`, async () => {
@@ -83,7 +93,6 @@ for (const [device, options] of Object.entries({ desktop: DESKTOP, phone: PHONE 
             ? page.touchscreen.tap(x + width / 2, y + height / 2)
             : page.mouse.move(x + width / 2, y + height / 2));
         assert.equal(await readout(page), await mark.getAttribute("title"));
-        assert.ok(recordsLike(records, await readout(page)).length > 0);
 
         const box = (name) =>
             page.locator(".explorer").getByRole("checkbox", { name, exact: true });
@@ -92,7 +101,7 @@ for (const [device, options] of Object.entries({ desktop: DESKTOP, phone: PHONE 
             return page.locator(`.explorer .plot [data-series='${series}']${state}`).count();
         };
         await box("classic").uncheck();
-        await choose(page, { op: "insert" });
+        await choose(page, { call: "batch insert" });
         assert.ok((await parts("classic")) > 0);
         assert.equal(await parts("classic", ":visible"), 0);
         assert.ok((await parts("blocked", ":visible")) > 0);
@@ -100,6 +109,7 @@ for (const [device, options] of Object.entries({ desktop: DESKTOP, phone: PHONE 
 
     test(`${device}: nothing is wider than the screen, and a plot's text can be read`, async () => {
         const page = await open(reference, options);
+        await unfold(page);
         assert.equal(
             await page.evaluate(() => document.documentElement.scrollWidth),
             options.viewport.width,
@@ -136,55 +146,114 @@ test("the keyboard walks through points and series", async () => {
     }
 });
 
-test("a target rate gives each layout's memory", async () => {
+test("a rate gives each layout's memory, and the command adds any question", async () => {
     const page = await open(reference);
-    await choose(page, { rate: 0.001 });
-    const parquet = (await verdictOf(page)).find((row) => row.subject === "parquet");
-    assert.equal(parquet["bits a key"], "~16.9"); // as Parquet's specification says
+    await choose(page, { keys: "1M", rate: "0.1%" });
+    const parquet = (await rowsOf(page.locator(".ranking table"))).find(
+        (row) => row.subject === "parquet",
+    );
+    assert.equal(parquet["bits a key"], "16.9"); // as Parquet's specification says
 
-    const asked = await open(report(REFERENCE, "--fpr", "0.25%"));
-    assert.match(await asked.locator("#answer .lead").textContent(), /at a rate of 0.25%/);
+    const asked = await open(report(GOLDEN, "--count", "37k", "--fpr", "0.25%"));
+    assert.match((await verdictOf(asked))[0], /for 37k keys at a rate of 0.25%/);
     assert.equal(await asked.locator(".target").getAttribute("data-label"), "0.25%");
 });
 
-test("the table of points sorts and filters", async () => {
+test("no choice changes another, and the menus say what was not measured", async () => {
+    const page = await open(report(GOLDEN));
+    await choose(page, { keys: "100k", rate: "0.5%", call: "batch insert" });
+    const before = [await choicesOf(page), await verdictOf(page)];
+    assert.equal(await page.locator("option[value='1G']").textContent(), "1G (not measured)");
+    await choose(page, { keys: "1G" });
+    assert.match((await verdictOf(page))[0], /^Nothing was measured near 1G keys/);
+    await choose(page, { keys: "100k" });
+    assert.deepEqual([await choicesOf(page), await verdictOf(page)], before);
+});
+
+test("the address keeps the view through the contents, a reload and a link", async () => {
     const page = await open(reference);
+    await choose(page, { keys: "10M", rate: "0.1%", call: "single lookup" });
+    await page.locator(".explorer").getByRole("checkbox", { name: "classic" }).uncheck();
+    const viewOf = async (shown) => [
+        await choicesOf(shown),
+        await verdictOf(shown),
+        await shown.locator(".explorer label:has(input:not(:checked))").allTextContents(),
+    ];
+    const view = await viewOf(page);
+    for (const link of await page.locator("nav a").all()) {
+        await link.click();
+        const section = new URLSearchParams(new URL(page.url()).hash).get("at");
+        assert.ok(await page.locator(`#${section}[open]`).isVisible());
+    }
+    assert.deepEqual(await viewOf(page), view);
+    await page.reload();
+    await page.waitForFunction(hasSettled);
+    assert.deepEqual(await viewOf(page), view);
+    assert.deepEqual(await viewOf(await open(reference, PHONE, new URL(page.url()).hash)), view);
+
+    const foreign = await open(reference, DESKTOP, "#keys=7M");
+    assert.match(await foreign.locator(".explorer [role=status]").textContent(), /has no keys 7M/);
+});
+
+test("the table of points sorts, and filters by menu, word and quantity", async () => {
+    const page = await open(reference, DESKTOP, "#points");
     const table = page.locator("#points table");
-    await table.scrollIntoViewIfNeeded();
     await table.getByText("M keys/s").click();
     const speeds = records.map((r) => r.mkeys_per_s).sort((a, b) => a - b);
-    assert.ok((await rowsOf(table)).every((row, i) => near(valueOf(row["M keys/s"]), speeds[i])));
+    const rows = await rowsOf(table);
+    assert.ok(rows.every((row, i) => near(valueOf(row["M keys/s"]), speeds[i], 0.011)));
+    assert.ok(
+        rows.every((row) => row["ns a key"].endsWith("?") === (row["unstable because"] !== "")),
+    );
 
-    await table.locator("[aria-label='Filter by operation']").selectOption("insert");
-    await page.locator("#points input").fill("PARQUET single");
-    const wanted = records.filter(
+    const finds = async (words, wanted) => {
+        await page.locator("#points input").fill(words);
+        const count = records.filter(wanted).length;
+        assert.ok(count > 0);
+        assert.equal(
+            await page.locator("#points [role=status]").textContent(),
+            `${count} of ${records.length} rows`,
+        );
+        assert.equal((await rowsOf(table)).length, count);
+    };
+    for (const words of ["sectorized 8 MiB 2 threads", "2 threads 8MiB Sectorized"]) {
+        await finds(
+            words,
+            (r) => r.layout === "sectorized" && r.size_bytes === 2 ** 23 && r.threads === 2,
+        );
+    }
+    await page.locator("#points [aria-label='Filter by operation']").selectOption("insert");
+    await finds(
+        "PARQUET single",
         (r) => r.op === "insert" && r.layout === "parquet" && r.access === "single",
     );
-    assert.ok(wanted.length > 0);
-    assert.equal((await rowsOf(table)).length, wanted.length);
-    assert.equal(
-        await page.locator("#points [role=status]").textContent(),
-        `${wanted.length} of ${records.length} rows`,
-    );
+});
+
+test("a lookup and an insert against a peer each have their own colour, and each table its key", async () => {
+    const page = await open(reference, DESKTOP, "#peers");
+    const tables = page.locator("#peers .table", { hasText: "Our speed-up over" });
+    assert.ok((await tables.count()) > 0);
+    for (const table of await tables.all()) {
+        assert.match(await table.locator(".note").textContent(), /= is a tie; \? is unstable/);
+    }
+    const cells = await tables
+        .locator("td:not(:first-child)")
+        .evaluateAll((all) => all.map((cell) => [cell.textContent, cell.className]));
+    for (const [text, tone] of cells) {
+        assert.equal(
+            tone,
+            text === "-" || text.includes("=") ? "" : parseFloat(text) < 1 ? "bad" : "good",
+            text,
+        );
+    }
 });
 
 test("without scripts, the answer, the curve and every point are there", async () => {
     const page = await open(reference, { ...DESKTOP, javaScriptEnabled: false });
-    assert.match(await page.locator("#answer .lead").innerText(), /^Use /);
+    assert.deepEqual(await verdictOf(page), await verdictOf(await open(reference)));
     assert.ok(await page.locator(".explorer .plot svg").isVisible());
     assert.ok(await page.locator(".explorer form").isHidden());
     assert.equal(await page.locator("#points tbody tr").count(), records.length);
-});
-
-test("each link of the contents leads somewhere", async () => {
-    const page = await open(reference);
-    const targets = await page
-        .locator("nav a")
-        .evaluateAll((links) => links.map((link) => link.hash.slice(1)));
-    assert.deepEqual(
-        targets,
-        await page.locator("section").evaluateAll((all) => all.map((section) => section.id)),
-    );
 });
 
 test("a dark theme has light text on a dark page, in plots too", async () => {
@@ -203,34 +272,36 @@ test("a dark theme has light text on a dark page, in plots too", async () => {
     assert.equal(await page.locator(".plot rect").count(), 0);
 });
 
-test("printing shows every row", async () => {
-    const file = join(ROOT, "tests/golden/v1-results.json");
-    const page = await open(report(file));
-    await page.pdf({ path: join(scratch, "page.pdf"), preferCSSPageSize: true });
-    const text = execFileSync("pdftotext", ["-layout", join(scratch, "page.pdf"), "-"], {
-        encoding: "utf8",
-    });
-    assert.equal(
-        text.match(/ (lookup|insert) +batch +\d+ KiB +\d +avx512/g).length,
-        recordsOf(file).length,
-    );
+test("printing gives the findings and plots, and every point only if they are open", async () => {
+    const path = join(scratch, "page.pdf");
+    const page = await open(reference);
+    await page.pdf({ path, format: "A4" });
+    const pages = pagesOf(path);
+    assert.ok(pages.length <= 14, `${pages.length} pages`);
+    assert.ok(/Use \w+/.test(pages[0]) && /Throughput against size/.test(pages.join()));
+    assert.doesNotMatch(pages.join(), /Every measured point/);
+    assert.equal(await page.locator("details[open]").count(), 1);
+
+    await (
+        await open(report(GOLDEN), DESKTOP, "#points")
+    ).pdf({ path, format: "A5", landscape: true });
+    checkPrintedPoints(pagesOf(path));
 });
 
-test("machines stand side by side, and files of one name are told apart", async () => {
+test("several machines get one answer, and files of one name are told apart", async () => {
     const files = ["a/run.json", "b/run.json"].map((name) => bench(name, "--threads", "1"));
     const page = await open(report(...files));
-    assert.deepEqual(await page.locator("#answer h3").allTextContents(), files);
-    const [left, right] = await Promise.all(
-        (await page.locator(".explorer").all()).map((explorer) => explorer.boundingBox()),
+    assert.deepEqual(await page.locator("#classic h3").allTextContents(), files);
+    assert.match(
+        (await verdictOf(page))[1],
+        /^(One filter serves all 2 machines|The machines differ)/,
     );
-    assert.ok(left.x + left.width <= right.x && left.y < right.y + right.height);
-    const [row] = await rowsOf(page.locator("#machines table"));
-    for (const file of files) {
-        const [, layout, ns] = row[file].match(/^(\w+).*, (\S+) ns/);
-        assert.ok(
-            recordsOf(file).some((r) => r.layout === layout && near(valueOf(ns), r.ns_per_key)),
-        );
-    }
+    await choose(page, { keys: "100k" });
+    const ask = (...from) =>
+        pick("--count", "100k", ...from.flatMap((file) => ["--from", file])).reason;
+    assert.equal((await verdictOf(page)).join(" "), ask(...files));
+    await choose(page, { machine: files[1] });
+    assert.equal((await verdictOf(page)).join(" "), ask(files[1]));
 });
 
 test("a user's text stays text, however long", async () => {
@@ -251,8 +322,9 @@ test("a user's text stays text, however long", async () => {
     writeFileSync(join(scratch, "odd.json"), JSON.stringify(run));
     const folder = report(join(scratch, "odd.json"), REFERENCE);
     const page = await open(folder, PHONE);
-    await page.locator(".explorer select[name=op]").first().selectOption("insert");
-    assert.equal(await page.locator("#answer h3").first().textContent(), odd);
+    await choose(page, { machine: odd, call: "batch insert" });
+    await unfold(page);
+    assert.equal(await page.locator("#classic h3").first().textContent(), odd);
     assert.ok((await page.locator(".explorer .legend span").allTextContents()).includes(odd));
     assert.equal(await page.locator("img").count(), 0);
     assert.equal(

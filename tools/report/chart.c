@@ -144,5 +144,5 @@ double share_of_axis(scale kind, interval range, double value) {
 }
 
 bool shades_rates(const chart *c) {
-    return c->counted_from > axis_range(c, c->y.scale == SCALE_PERCENT).low;
+    return c->counted_from > 0 && c->counted_from > axis_range(c, c->y.scale == SCALE_PERCENT).low;
 }

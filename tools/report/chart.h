@@ -58,7 +58,6 @@ typedef struct {
     uint64_t caches[3];  /* marked on a SCALE_BYTES x axis */
     double counted_from; /* on a SCALE_PERCENT axis, lower rates are the model's; or 0 */
     interval x_also;     /* values that the x axis must span besides the data's; or zeros */
-    bool wide;           /* it has the page's first screen to itself */
     GPtrArray *names;    /* for a SCALE_NAMES y axis */
     GPtrArray *series;
     char *file_svg, *page_svg; /* once it is drawn */

@@ -8,7 +8,7 @@
 
 /* A page's plot shrinks to a phone's width while its text does not, so it has room for large text.
  */
-enum { FILE_WIDTH = 720, FILE_FONT = 13, PAGE_WIDTH = 560, WIDE_WIDTH = 640, PAGE_FONT = 17 };
+enum { FILE_WIDTH = 720, FILE_FONT = 13, PAGE_WIDTH = 560, PAGE_FONT = 17 };
 enum { LEGEND_ROW = 20, LEGEND_SAMPLE = 52, LONGEST_LABEL = 92 };
 #define CHARACTER_WIDTH 0.58 /* of the font's size, on average */
 #define GREY "lc rgb '#888888'"
@@ -21,6 +21,9 @@ static phrase tick_label(scale kind, double value) {
                    : kind == SCALE_PERCENT ? as_percent(value)
                    : kind == SCALE_TIME    ? as_time(value)
                                            : as_count(value);
+    if (kind == SCALE_PERCENT && value < 0.99e-4) { /* a row of zeros is hard to count, and wide */
+        g_snprintf(label.text, sizeof label.text, "%.2g", value);
+    }
     g_strlcat(label.text, kind == SCALE_RATIO ? "x" : "", sizeof label.text);
     return label;
 }
@@ -123,14 +126,7 @@ static void write_axis(gnuplot *g, const chart *c, char name, interval range) {
 /* ---- Frames ---- */
 
 frame page_frame(const chart *c) {
-    frame f = {c->wide ? WIDE_WIDTH : PAGE_WIDTH,
-               c->wide ? 420 : 380,
-               0,
-               34,
-               26,
-               38,
-               axis_range(c, false),
-               axis_range(c, true)};
+    frame f = {PAGE_WIDTH, 380, 0, 34, 26, 38, axis_range(c, false), axis_range(c, true)};
     f.left = left_margin(c, f.y, PAGE_FONT);
     return f;
 }

@@ -121,8 +121,8 @@ void html_figure(GString *out, const chart *c) {
            c->name ? c->name : "curve", c->title, c->subtitle, c->y.label, c->title);
     g_string_append(out, c->page_svg);
     html_points(out, c);
-    markup(out, "</div>\n<p class=\"x\">%s</p>\n<output></output>\n", c->x.label);
+    markup(out, "</div>\n<p class=\"x\">%s</p>\n", c->x.label);
     html_legend(out, c);
-    markup(out, "<figcaption>%s%s</figcaption></figure>\n", c->caption,
+    markup(out, "<output></output>\n<figcaption>%s%s</figcaption></figure>\n", c->caption,
            shades_rates(c) ? " " SHADED_RATES : "");
 }

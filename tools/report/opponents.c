@@ -323,8 +323,11 @@ static table *same_keys_table(const study *s, const point *guest) {
                    "peak in build", "notes", NULL);
     for (size_t i = 0; i < s->usual->filters.count; i++) {
         const record *r = s->usual->filters.records[i];
+        bool again =
+            r->at.backend_asked && g_str_equal(r->at.backend, context_text(s->run, "backend")) &&
+            find_in(s->usual->filters, r->at.layout, guest, VARY(AXIS_BITS) | VARY(AXIS_SIZE));
         if (same_on_axes(&r->at, guest, VARY(AXIS_BITS) | VARY(AXIS_SIZE)) &&
-            r->at.kind != KIND_PEER) {
+            r->at.kind != KIND_PEER && !again) {
             add_same_keys_row(t, r);
         }
     }

@@ -99,7 +99,6 @@ view make_view(const machine *m, const situation *where, uint64_t keys, const GA
     view v = {
         keys,
         chart_new((chart){.on_page = true,
-                          .wide = true,
                           .title = "Speed against false-positive rate",
                           .caption = "Each filter has the size and k that suit the rate, unless "
                                      "that takes twice the least memory. Times are read from the "
@@ -109,9 +108,9 @@ view make_view(const machine *m, const situation *where, uint64_t keys, const GA
                           .y = {THROUGHPUT_LABEL, SCALE_LOG}}),
         json_array()};
     g_autofree char *settings = describe_situation(where);
-    v.curve->subtitle =
-        g_strdup_printf("%s keys; %s%s", as_count((double)keys).text, settings,
-                        where->estimators->len > 1 ? "; on the slowest machine" : "");
+    v.curve->subtitle = g_strdup_printf(
+        "%s keys; %s; %s", as_count((double)keys).text, settings,
+        where->estimators->len > 1 ? "the slowest machine" : context_text(m->study.run, "cpu"));
     bool any = false;
     for (guint i = 0; i < rates->len; i++) {
         need n = need_for(where, (question){keys, g_array_index(rates, double, i)});
