@@ -103,7 +103,8 @@ TEST(a_plugin_is_read_between_its_densities_and_never_beyond_them) {
     assert_answer(&run, KEYS_THAT_FILL_IT, 0.01,
                   "Use mine with k = 8: for 200k keys at a rate of 1% it needs 10.1 bits a key",
                   true);
-    assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, "mine", false);
+    assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, "Use parquet", true);
+    assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, " and mine.", true);
     results_free(&run);
 }
 
@@ -129,7 +130,8 @@ TEST(a_lead_is_not_clear_while_a_layout_is_unmeasured) {
             add_layout(&run, bb_layout_name(layout), SIZE, 10, layout == BB_LAYOUT_BLOCKED ? 1 : 2);
         }
     }
-    assert_answer(&run, KEYS_THAT_FILL_IT, 0.01, "Left out, for lack of times: parquet.", true);
+    assert_answer(&run, KEYS_THAT_FILL_IT, 0.01, "Left out, for lack of measurements: parquet.",
+                  true);
     assert_answer(&run, KEYS_THAT_FILL_IT, 0.01, "clear", false);
     add_layout(&run, "parquet", SIZE, 10, 2);
     assert_answer(&run, KEYS_THAT_FILL_IT, 0.01, "its lead is clear", true);
@@ -184,7 +186,8 @@ TEST(a_layout_that_ties_on_each_machine_serves_all_and_like_meets_only_like) {
     g_autoptr(inquiry) q = ask(runs, LENGTH(runs), n);
     assert_says(&q->advice, "Use sectorized", true);
     assert_says(&q->advice, "One filter serves all 2 machines", true);
-    assert_says(&q->advice, "Left out, for lack of times on every machine: window-inline", true);
+    assert_says(&q->advice, "Left out, for lack of measurements on every machine: window-inline",
+                true);
     results_free(&runs[0]);
     results_free(&runs[1]);
 }
@@ -249,13 +252,14 @@ TEST(every_size_meets_its_rate_and_the_choice_obeys_its_rule) {
         g_auto(advice) a = advise(&n, &e);
         answered += a.best != NULL;
         EACH_CANDIDATE(c, a.ranked) {
+            const candidate *best = candidate_at(a.ranked, 0);
             uint64_t each = (uint64_t)c->bytes / n.workload.filters;
             double rate = is_ours(&c->at)
                               ? bb_predict_fpr(find_layout(c->at.family), (unsigned)c->at.k, each,
                                                keys_a_filter(&n))
                               : c->fpr;
             assert_true(rate <= n.fpr);
-            assert_true(a.best->probe.ns.value * a.best->bytes <=
+            assert_true(best->probe.ns.value * best->bytes <=
                         (1 + TIE_MARGIN) * c->probe.ns.value * c->bytes);
             assert_true(c->probe.least <= c->probe.ns.value * 1.000001 &&
                         c->probe.ns.value <= c->probe.most * 1.000001);

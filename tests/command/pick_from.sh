@@ -36,7 +36,7 @@ cannot "at its k" 1M --fpr 1e-9
 seq 9000 >keys.txt
 cannot "not measured on these keys" 7000 --key-file keys.txt
 blockbloom pick --from "$old" --count 50k --fpr 1e-6 >advice.txt
-has "Doubt: Left out, for lack of times: classic with k = 20" advice.txt
+has "Doubt: Left out, for lack of measurements: classic with k = 20" advice.txt
 lacks "int main" advice.txt
 has "bb_options options = {" advice.txt
 

@@ -118,6 +118,31 @@ static void find_untimed(evidence *e, const need *n, bb_layout layout) {
     }
 }
 
+static void find_untimed_plugins(evidence *e, const need *n, slice records) {
+    for (size_t i = 0; i < records.count; i++) {
+        const point *p = &records.records[i]->at;
+        bool untimed = p->kind == KIND_PLUGIN && can_serve(n, p);
+        EACH_CANDIDATE(c, e->timed) {
+            untimed = untimed && !g_str_equal(c->at.layout, p->layout);
+        }
+        if (untimed) {
+            add_untimed(e, p->layout);
+        }
+    }
+}
+
+static bool every_run_noted(const evidence *e, const json_t *warning) {
+    guint noting = 0;
+    for (guint m = 0; m < e->machines->len; m++) {
+        const json_t *own =
+            json_object_get(((estimator *)e->machines->pdata[m])->run->context, "warnings");
+        for (size_t i = 0; i < json_array_size(own); i++) {
+            noting += (guint)json_equal(json_array_get(own, i), warning);
+        }
+    }
+    return is_fleet(e) && noting == e->machines->len;
+}
+
 static void carry_warnings(evidence *e, const estimator *machine) {
     const results *run = machine->run;
     const char *name = is_fleet(e) ? machine->label : "The run";
@@ -138,8 +163,9 @@ static void carry_warnings(evidence *e, const estimator *machine) {
     size_t i;
     json_t *warning;
     json_array_foreach (json_object_get(run->context, "warnings"), i, warning) {
-        if (json_is_string(warning)) {
-            add_warning(e, "%s noted: %s.", name, json_string_value(warning));
+        bool shared = every_run_noted(e, warning);
+        if (json_is_string(warning) && (!shared || machine == e->machines->pdata[0])) {
+            add_warning(e, "%s noted: %s.", shared ? "Each run" : name, json_string_value(warning));
         }
     }
 }
@@ -169,6 +195,7 @@ evidence estimate(const GPtrArray *machines, const need *n) {
         }
     }
     const estimator *machine = machines->pdata[e.slowest];
+    find_untimed_plugins(&e, n, machine->records);
     g_string_printf(e.source, "%s (%s, %s backend)", machine->label,
                     context_text(machine->run, "cpu"), machine->backend);
     return e;

@@ -346,7 +346,7 @@ GPtrArray *same_keys_tables(const study *s) {
     if (cached) {
         g_ptr_array_add(tables, same_keys_table(s, &cached->at));
     }
-    if (largest != cached) {
+    if (largest && largest != cached) {
         g_ptr_array_add(tables, same_keys_table(s, &largest->at));
     }
     return tables;

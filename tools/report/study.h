@@ -35,7 +35,7 @@ typedef struct {
 
 /* Fills in what is 0: a rate of 1% or the nearest measured, and as many keys as fill a measured
  * size. */
-question complete_question(const study *s, question asked);
+question complete_question(const study *s, question q);
 
 /* A round number of keys that a filter of that size holds at that rate. */
 uint64_t keys_to_fill(uint64_t size_bytes, double rate);
