@@ -69,10 +69,11 @@ typedef enum bb_layout {
     BB_LAYOUT_SECTORIZED = 3, /* one bit in each sector of a 512-bit line; k is 4, 8 or 16 */
     BB_LAYOUT_PARQUET = 4,    /* Parquet's split-block filter; k is 8 */
     BB_LAYOUT_REGISTER = 5,   /* k bits anywhere in one 64-bit word */
-    /* One bit in each 32-bit word of 32 bytes that start at any byte; k is 8. Half the windows
-     * touch two lines, so it is for filters in cache. Windows overlap, so concurrent use,
-     * shards and folding are BB_ERROR_UNSUPPORTED. */
-    BB_LAYOUT_WINDOW = 6
+    /* One bit in each 32-bit word of 32 bytes that start at any byte, in k / 8 such windows; k is
+     * 8, 16, ... 64. Half the windows touch two lines, so it is for filters in cache. Windows
+     * overlap, so concurrent use, shards and folding are BB_ERROR_UNSUPPORTED. */
+    BB_LAYOUT_WINDOW = 6,
+    BB_LAYOUT_MULTILINE = 7 /* 8 bits in each of k / 8 lines, for low rates; k is 16, 24, ... 64 */
 } bb_layout;
 
 /* How a key becomes bit positions. Files store these numbers. */
@@ -155,7 +156,7 @@ BB_API bb_status bb_create(const bb_options *options, bb_filter **out);
 
 /* Copies a raw bit array, such as a Parquet bitset. Raw bits do not say what wrote them, and a
  * guess would lose keys, so the options must give the layout, k, hash and seed, as bb_options_of
- * does. Parquet needs only the layout, and window no k. The sizing fields are ignored. */
+ * does. Parquet needs only the layout. The sizing fields are ignored. */
 BB_API bb_status bb_create_from_bits(const bb_options *options, const void *bits, size_t size,
                                      bb_filter **out);
 

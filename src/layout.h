@@ -4,17 +4,18 @@
 
 #include "hash.h"
 
-/* One line a layout, the fastest first. A file of the same name is in layouts/. */
+/* One line a layout. A file of the same name is in layouts/. */
 #define BB_LAYOUTS(X, arg)                   \
     X(window, BB_LAYOUT_WINDOW, arg)         \
     X(sectorized, BB_LAYOUT_SECTORIZED, arg) \
     X(parquet, BB_LAYOUT_PARQUET, arg)       \
     X(register, BB_LAYOUT_REGISTER, arg)     \
     X(blocked, BB_LAYOUT_BLOCKED, arg)       \
+    X(multiline, BB_LAYOUT_MULTILINE, arg)   \
     X(classic, BB_LAYOUT_CLASSIC, arg)
 
-/* A key draws `draws` independent bits in each of `sectors` equal sectors, and it takes `rounds`
- * blocks to hold them all. With several rounds the one sector is the whole array. */
+/* A key draws `draws` independent bits in each of `sectors` equal sectors of a block, and takes
+ * `rounds` blocks. */
 typedef struct {
     unsigned sectors; /* 0 if the layout does not take this k */
     unsigned draws;
@@ -26,13 +27,17 @@ static inline bb_geometry bb_one_sector(unsigned k) {
     return (bb_geometry){.sectors = 1, .draws = k, .rounds = 1};
 }
 
+/* The geometry of one bit in each of eight sectors, in as many blocks as k needs. */
+static inline bb_geometry bb_eight_sectors_a_round(unsigned k) {
+    return (bb_geometry){.sectors = k % 8 ? 0 : 8, .draws = 1, .rounds = k / 8};
+}
+
 typedef struct {
     unsigned block_bytes; /* 8, 32 or 64; a size is a multiple of it */
     unsigned stride;      /* a block starts at a multiple of this */
     bb_geometry (*geometry)(unsigned k);
     const struct bb_model *model;
     bb_hash_id hash; /* the default, which is compiled into the kernels */
-    bool automatic;  /* BB_LAYOUT_AUTO may choose it */
 } bb_layout_spec;
 
 static inline bool bb_blocks_overlap(const bb_layout_spec *spec) {

@@ -7,8 +7,8 @@ static const char *const messages[] = {
     [BB_ERROR_RATE] = "the false-positive rate must be above 0 and below 1",
     [BB_ERROR_LAYOUT] = "no such layout, or raw bits were given without theirs",
     [BB_ERROR_K] =
-        "the layout does not take this k (sectorized: 4, 8 or 16; parquet and window: 8; "
-        "others: 1 to 64)",
+        "the layout does not take this k (sectorized: 4, 8 or 16; parquet: 8; window: 8, 16, ... "
+        "64; multiline: 16, 24, ... 64; others: 1 to 64)",
     [BB_ERROR_SEED] = "the parquet layout takes no seed",
     [BB_ERROR_TOO_LARGE] = "the filter would exceed the size limit of 1 TiB (parquet: under 2 GiB)",
     [BB_ERROR_UNREACHABLE] = "the rate cannot be reached: the layout, the size or the hash width "
@@ -20,7 +20,7 @@ static const char *const messages[] = {
     [BB_ERROR_MISMATCH] = "the filters differ in layout, k, size, hash, seed, key form or case",
     [BB_ERROR_READ_ONLY] = "the filter is read-only",
     [BB_ERROR_NOT_INLINE] =
-        "inline calls need a sectorized or window filter that is not concurrent",
+        "inline calls need a sectorized, multiline or window filter that is not concurrent",
     [BB_ERROR_BUFFER] = "the buffer is too small or is not a whole number of blocks",
     [BB_ERROR_IO] = "the file could not be read or written (see errno)",
     [BB_ERROR_NOT_A_FILTER] = "the data is not a blockbloom filter",

@@ -49,42 +49,59 @@ LOOP bool lookup_integer(void *view, uint64_t key) {
     return bb_inline_may_contain(view, key);
 }
 
-LOOP bool lookup_hash(void *view, uint64_t hash) {
-    return bb_inline_may_contain_hash(view, hash);
-}
-
 LOOP bool insert_integer(void *view, uint64_t key) {
     bb_inline_insert(view, key);
     return false;
 }
 
-LOOP bool insert_hash(void *view, uint64_t hash) {
-    bb_inline_insert_hash(view, hash);
-    return false;
-}
+/* The shapes that get loops of their own, as a user's one shape would, and as each of Boost's
+ * does. The _hash calls are the same as those for integers. */
+#define SHAPES(X)                                                                             \
+    X(SECTORIZED, 4)                                                                          \
+    X(SECTORIZED, 8)                                                                          \
+    X(SECTORIZED, 16) X(WINDOW, 8) X(WINDOW, 16) X(WINDOW, 24) X(WINDOW, 32) X(MULTILINE, 16) \
+        X(MULTILINE, 24) X(MULTILINE, 32)
 
 /* With one filter the view is a local variable, as in the header's example. Each loop has a
  * function to itself, as a user's would. */
-#define INLINE_LOOP(name, each)                                                                  \
-    __attribute__((noinline)) static size_t name##_among(void *const *views, const request *r) { \
-        return each(views, r, name);                                                             \
-    }                                                                                            \
-    __attribute__((noinline)) static size_t name##_alone(void *const *views, const request *r) { \
-        bb_inline view = *(const bb_inline *)views[0];                                           \
-        return each_local(&view, r, name);                                                       \
+#define LOOP_ALONE(name, call, open)                                                          \
+    __attribute__((noinline)) static size_t name(const bb_filter *filter, const request *r) { \
+        bb_inline view;                                                                       \
+        return (open) == BB_OK ? each_local(&view, r, call) : 0;                              \
     }
+#define BOTH_LOOPS(name, open) \
+    LOOP_ALONE(lookup_##name, lookup_integer, open) LOOP_ALONE(insert_##name, insert_integer, open)
+#define SHAPE_LOOPS(layout, k) \
+    BOTH_LOOPS(layout##_##k, bb_inline_open_as(filter, BB_LAYOUT_##layout, k, &view))
+#define SHAPE_ROW(layout, k) {BB_LAYOUT_##layout, k, lookup_##layout##_##k, insert_##layout##_##k},
 
-#define BOTH_FORMS(name, each)                                                               \
-    INLINE_LOOP(name##_integer, each)                                                        \
-    INLINE_LOOP(name##_hash, each)                                                           \
-    static size_t name(void *const *views, const request *r) {                               \
-        return r->keys.type == BB_KEYS_HASHES                                                \
-                   ? (r->filter_of ? name##_hash_among : name##_hash_alone)(views, r)        \
-                   : (r->filter_of ? name##_integer_among : name##_integer_alone)(views, r); \
+SHAPES(SHAPE_LOOPS)
+BOTH_LOOPS(any, bb_inline_open(filter, &view))
+
+typedef size_t loop_alone(const bb_filter *, const request *);
+
+static size_t run_alone(const handle *h, const request *r, bool inserts) {
+    static const struct {
+        bb_layout layout;
+        unsigned k;
+        loop_alone *lookup, *insert;
+    } shapes[] = {SHAPES(SHAPE_ROW)};
+    const bb_options options = bb_options_of(h->filter);
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        if (shapes[i].layout == options.layout && shapes[i].k == options.k) {
+            return (inserts ? shapes[i].insert : shapes[i].lookup)(h->filter, r);
+        }
     }
+    return (inserts ? insert_any : lookup_any)(h->filter, r);
+}
 
-BOTH_FORMS(lookup, each_integer)
-BOTH_FORMS(insert, each_insert)
+static size_t lookup(void *const *views, const request *r) {
+    return r->filter_of ? each_integer(views, r, lookup_integer) : run_alone(views[0], r, false);
+}
+
+static size_t insert(void *const *views, const request *r) {
+    return r->filter_of ? each_insert(views, r, insert_integer) : run_alone(views[0], r, true);
+}
 
 #define LAYOUT(name, layout)                                  \
     static const char *plan_##name(bb_subject_spec *spec) {   \
@@ -96,6 +113,7 @@ BOTH_FORMS(insert, each_insert)
 
 LAYOUT(sectorized, BB_LAYOUT_SECTORIZED)
 LAYOUT(window, BB_LAYOUT_WINDOW)
+LAYOUT(multiline, BB_LAYOUT_MULTILINE)
 
 #define DESCRIBE(name)                                                                        \
     {                                                                                         \
@@ -103,5 +121,5 @@ LAYOUT(window, BB_LAYOUT_WINDOW)
             bytes_used, data, .lookup_loop = lookup, .insert_loop = insert                    \
     }
 
-static const bb_subject subjects[] = {DESCRIBE(sectorized), DESCRIBE(window)};
+static const bb_subject subjects[] = {DESCRIBE(sectorized), DESCRIBE(window), DESCRIBE(multiline)};
 EXPORT_SUBJECTS(subjects);

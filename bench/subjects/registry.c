@@ -19,6 +19,7 @@ static const char get_older_cpu[] =
 static const registry_row built_in[] = {
     ROW("sectorized-inline", INLINE, "sectorized", .rough_ns = 1.5),
     ROW("window-inline", INLINE, "window", .rough_ns = 1.5),
+    ROW("multiline-inline", INLINE, "multiline", .rough_ns = 2),
     ROW("floor", BOUND, .rough_ns = 1, .is_no_filter = true),
     ROW("hash-only", BASELINE, .rough_ns = 2, .is_no_filter = true, .needs_strings = true),
     ROW("scalar-loop", BASELINE, .rough_ns = 5),

@@ -70,6 +70,12 @@ BB_INLINE uint64_t bb_folded(uint64_t key, uint64_t salt) {
     return high ^ low;
 }
 
+/* The mixed key of a key's next line or window. Each half takes in the other half of the address,
+ * so no bit of it follows from the block or from the bits chosen so far. */
+BB_INLINE uint64_t bb_next_round(uint64_t mixed, uint64_t address) {
+    return mixed ^ (address << 32 | address >> 32);
+}
+
 /* Where an address's block starts: a multiple of `stride` below `span`. */
 BB_INLINE uint64_t bb_block_offset(uint64_t address, uint64_t span, uint64_t stride) {
 #if defined(__BMI2__) && !defined(__clang__)

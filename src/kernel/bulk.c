@@ -17,7 +17,23 @@
         return total;                                                                       \
     }
 
-DEFINE_KEEP(keep, uint64_t, keep_of_64)
+/* Few keys survive a round. A fixed number of moves spares the loop's mispredicted end, and costs
+ * less than packing all 64, unless one instruction packs eight. */
+BB_INLINE size_t keep_few_of_64(const uint64_t *values, uint64_t first, uint64_t chosen,
+                                uint64_t *kept) {
+    enum { FEW = 12 };
+    const size_t count = (size_t)__builtin_popcountll(chosen);
+    if (COMPRESSES || !values || count > FEW) {
+        return keep_of_64(values, first, chosen, kept);
+    }
+    BB_UNROLL
+    for (size_t i = 0; i < FEW; i++, chosen &= chosen - 1) {
+        kept[i] = values[__builtin_ctzll(chosen | UINT64_C(1) << 63)];
+    }
+    return count;
+}
+
+DEFINE_KEEP(keep, uint64_t, keep_few_of_64)
 DEFINE_KEEP(keep_u32, uint32_t, keep_u32_of_64)
 
 static void deposit(uint64_t *chosen, size_t words, const uint64_t *packed) {

@@ -49,12 +49,13 @@ void bb_choose_kernels(bb_filter *filter) {
 }
 
 bb_status bb_inline_describe(const bb_filter *filter, bb_inline *view) {
-    bool window = filter->layout == BB_LAYOUT_WINDOW, stirred = filter->hash->id == BB_HASH_STIRRED;
-    if (!(window || filter->layout == BB_LAYOUT_SECTORIZED) || filter->concurrent ||
-        !(stirred || filter->hash->id == BB_HASH_FOLDED)) {
+    const bb_layout layout = filter->layout;
+    if (filter->concurrent || (layout != BB_LAYOUT_WINDOW && layout != BB_LAYOUT_SECTORIZED &&
+                               layout != BB_LAYOUT_MULTILINE)) {
         return BB_ERROR_NOT_INLINE;
     }
-    unsigned kernel = (window ? BB_INLINE_WINDOW : filter->k) + (stirred ? BB_INLINE_STIRRED : 0);
+    const unsigned kernel = bb_inline_kernel(layout, filter->k) +
+                            (filter->hash->id == BB_HASH_STIRRED ? BB_INLINE_STIRRED : 0);
     *view = (bb_inline){.filter = (bb_filter *)filter,
                         .bits = filter->bits,
                         .span = filter->span,

@@ -73,7 +73,7 @@ BB_INLINE bool keeps_its_key(void) {
 }
 
 BB_INLINE bb_lanes next_key(bb_lanes key) {
-    return keeps_its_key() ? address_of(key) : swap_halves(address_of(key)) ^ key;
+    return keeps_its_key() ? key * bb_in_register(BB_BLOCK_MULTIPLIER) : next_round_of(key);
 }
 
 #endif

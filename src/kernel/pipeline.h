@@ -34,12 +34,17 @@ typedef struct {
 } pass;
 
 /* A key with many words takes long enough that fewer groups hide its miss. */
-BB_INLINE size_t depth_of(shape s) {
+BB_INLINE size_t slots_of(shape s) {
     return word_count(s.max_k) <= MOST_WORDS_AT_DEPTH ? DEPTH : DEPTH / 4;
 }
 
+/* With no miss to hide, a shallow ring is sooner filled and emptied. */
+BB_INLINE size_t depth_of(const pass *p) {
+    return slots_of(p->c.s) == DEPTH && !p->far ? DEPTH / 2 : slots_of(p->c.s);
+}
+
 BB_INLINE uint64_t *slot_of(const pass *p, size_t group) {
-    uint64_t *slot = p->ring + group % depth_of(p->c.s) * GROUP * (1 + word_count(p->c.s.max_k));
+    uint64_t *slot = p->ring + group % slots_of(p->c.s) * GROUP * (1 + word_count(p->c.s.max_k));
     __asm__("" : "+r"(slot)); /* or gcc gives each word of the slot a register of its own */
     return slot;
 }
@@ -52,7 +57,7 @@ BB_INLINE size_t first_of(const pass *p, size_t group) {
 
 BB_INLINE void place(const pass *p, size_t group, size_t first, const uint64_t *mixed) {
     place_group(&p->c, p->scalar_offsets, mixed, slot_of(p, group));
-    if (takes_rounds(p->c.s) && !(keeps_its_key() && p->c.mixed)) {
+    if (takes_rounds(p->c.s) && (keeps_its_key() ? !p->c.mixed : p->next != NULL)) {
         put_next_keys(mixed, p->next + first);
     }
 }
@@ -91,7 +96,7 @@ BB_INLINE size_t end_of_flow(const pass *p) {
  * gives its slot to the next. Scalar units mix LAG groups ahead, so that their stores have left the
  * core when vectors load them. A burst of prefetches would stall those long stages. */
 BB_INLINE void flow(pass *p, bool far, bool mixed_keys) {
-    const size_t depth = depth_of(p->c.s), lag = SCALAR_KEYS && !mixed_keys ? LAG : 0;
+    const size_t lag = SCALAR_KEYS && !mixed_keys ? LAG : 0;
     const unsigned share = lag ? 3 : 0;
     /* Testing a whole line keeps the vector units busy by itself. */
     const bool all_scalar = p->c.op == BB_OP_TEST && !far && spec.block_bytes == BB_LINE_BYTES;
@@ -99,7 +104,7 @@ BB_INLINE void flow(pass *p, bool far, bool mixed_keys) {
     _Alignas(BB_LINE_BYTES) uint64_t mixed[LAG][GROUP];
     p->far = far;
     p->c.mixed = mixed_keys;
-    const size_t end = end_of_flow(p);
+    const size_t depth = depth_of(p), end = end_of_flow(p);
     BB_NO_UNROLL
     for (size_t group = depth; group < depth + lag; group++) {
         mix_group(&p->c, p->keys + group * GROUP, mixed[group % LAG], scalar_keys, false);
@@ -146,8 +151,8 @@ BB_INLINE void drop_repeats(pass *p) {
 
 /* Fills the ring, runs the middle of a long batch, and empties the ring. */
 BB_INLINE size_t run_in_ring(pass *p, uint64_t *ring, const request *r, flow_function *middle) {
-    const size_t depth = depth_of(p->c.s), groups = (p->count + GROUP - 1) / GROUP;
-    size_t started = 0, probed = 0, end = bb_min(groups, depth);
+    const size_t depth = depth_of(p), groups = (p->count + GROUP - 1) / GROUP;
+    size_t started = 0, probed = 0, end = groups <= slots_of(p->c.s) ? groups : depth;
     p->ring = ring;
     for (;;) {
         do {
@@ -200,8 +205,8 @@ BB_INLINE pass pass_of(const request *r, bb_op op, bool shared, unsigned max_k, 
     }
     /* Vectors serve only whole addresses, and spans of 32 bits. */
     const bool scalar_offsets = LANES == 1 || c.stirred || (general && c.span > UINT32_MAX);
-    return (pass){c, r->filter->far, scalar_offsets, r->keys, r->count,
-                  0, r->bitmap,      r->job.next,    NULL};
+    uint64_t *next = keeps_its_key() || r->job.round + 1 < r->filter->rounds ? r->job.next : NULL;
+    return (pass){c, r->filter->far, scalar_offsets, r->keys, r->count, 0, r->bitmap, next, NULL};
 }
 
 /* No filter reaches these, so they need no code. */

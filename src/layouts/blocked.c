@@ -5,8 +5,7 @@ static const bb_layout_spec spec = {.block_bytes = 64,
                                     .stride = 64,
                                     .geometry = bb_one_sector,
                                     .model = &bb_model_blocks,
-                                    .hash = BB_HASH_FOLDED,
-                                    .automatic = true};
+                                    .hash = BB_HASH_FOLDED};
 
 /* A pair of words for every eight positions: their bytes, and their bits in those bytes. */
 BB_INLINE unsigned word_count(unsigned max_k) {

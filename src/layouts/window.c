@@ -1,15 +1,11 @@
 /* One bit in each 32-bit word of 32 bytes that start at any byte. Overlapping windows even out the
- * load, so half a line gives nearly the rate of a whole one. */
+ * load, so half a line gives nearly the rate of a whole one. A key takes k / 8 windows. */
 #include "kernel/kernel.h"
-
-static bb_geometry geometry(unsigned k) {
-    return (bb_geometry){.sectors = k == 8 ? k : 0, .draws = 1, .rounds = 1};
-}
 
 static const bb_layout_spec spec = {.block_bytes = 32,
                                     .stride = 1,
-                                    .geometry = geometry,
-                                    .model = &bb_model_window,
+                                    .geometry = bb_eight_sectors_a_round,
+                                    .model = &bb_model_rounds,
                                     .hash = BB_HASH_FOLDED};
 
 BB_INLINE unsigned word_count(unsigned max_k) {
@@ -42,5 +38,5 @@ BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_
     mark_each(base, offsets, words, s);
 }
 
-#define VARIANTS(X) X(8)
+#define VARIANTS(X) X(8) X(64)
 DEFINE_LAYOUT(window, VARIANTS);

@@ -70,16 +70,11 @@ BB_INLINE bb_lanes high_half_of_product(bb_lanes keys, uint64_t multiplier) {
     return (bb_lanes)_mm256_add_epi32(cross, _mm256_srli_epi64(_mm256_add_epi32(cross, low), 32));
 }
 
-#define swap_halves swap_halves
-BB_INLINE bb_lanes swap_halves(bb_lanes words) {
-    return (bb_lanes)_mm256_shuffle_epi32((__m256i)words, 0xb1);
-}
-
-#define address_of address_of
-BB_INLINE bb_lanes address_of(bb_lanes keys) {
-    return (bb_lanes)_mm256_blend_epi32(
-        (__m256i)low_product(keys, BB_BLOCK_MULTIPLIER),
-        (__m256i)swap_halves(high_half_of_product(keys, BB_BLOCK_MULTIPLIER)), 0xaa);
+#define next_round_of next_round_of
+BB_INLINE bb_lanes next_round_of(bb_lanes keys) {
+    __m256i low = _mm256_shuffle_epi32((__m256i)low_product(keys, BB_BLOCK_MULTIPLIER), 0xa0);
+    __m256i high = (__m256i)high_half_of_product(keys, BB_BLOCK_MULTIPLIER);
+    return keys ^ (bb_lanes)_mm256_blend_epi32(high, low, 0xaa);
 }
 
 #define find_blocks find_blocks
@@ -179,7 +174,8 @@ BB_INLINE __m256i missing_of_patterns(uintptr_t base, const uint64_t *offsets,
     for (unsigned i = 0; i < 4; i++) {
         __m256i low = load_256(block_at(base, offsets[i]));
         __m256i high = load_256(block_at(second_half, offsets[i]));
-        picked[i] = _mm256_blend_epi16(_mm256_shuffle_epi8(low, bytes), _mm256_shuffle_epi8(high, bytes), 0xaa);
+        picked[i] = _mm256_blend_epi16(_mm256_shuffle_epi8(low, bytes),
+                                       _mm256_shuffle_epi8(high, bytes), 0xaa);
     }
     /* The shuffle ignores bits 4 to 6 of a number, and the table repeats for bit 3. */
     return _mm256_andnot_si256(own_lanes(picked), bit_masks(numbers));

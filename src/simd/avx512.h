@@ -40,14 +40,10 @@ BB_INLINE bb_lanes move_bit(bb_lanes bit, bb_lanes number) {
     return (bb_lanes)_mm512_rolv_epi64((__m512i)bit, (__m512i)number);
 }
 
-#define address_of address_of
-BB_INLINE bb_lanes address_of(bb_lanes keys) {
-    return (bb_lanes)_mm512_mullo_epi64((__m512i)keys, loop_constant(BB_BLOCK_MULTIPLIER));
-}
-
-#define swap_halves swap_halves
-BB_INLINE bb_lanes swap_halves(bb_lanes words) {
-    return (bb_lanes)_mm512_rol_epi64((__m512i)words, 32);
+#define next_round_of next_round_of
+BB_INLINE bb_lanes next_round_of(bb_lanes keys) {
+    __m512i addresses = _mm512_mullo_epi64((__m512i)keys, loop_constant(BB_BLOCK_MULTIPLIER));
+    return keys ^ (bb_lanes)_mm512_rol_epi64(addresses, 32);
 }
 
 #define find_blocks find_blocks
@@ -213,6 +209,7 @@ BB_INLINE void group_set_bits(uintptr_t base, const uint64_t *offsets, const uin
     }
 }
 
+#define COMPRESSES true
 #define keep_of_64 keep_of_64
 BB_INLINE size_t keep_of_64(const uint64_t *values, uint64_t first, uint64_t chosen,
                             uint64_t *kept) {

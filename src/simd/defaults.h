@@ -48,15 +48,10 @@ BB_INLINE bb_lanes move_bit(bb_lanes bit, bb_lanes number) {
 }
 #endif
 
-#ifndef address_of
-BB_INLINE bb_lanes address_of(bb_lanes keys) {
-    return keys * bb_in_register(BB_BLOCK_MULTIPLIER);
-}
-#endif
-
-#ifndef swap_halves
-BB_INLINE bb_lanes swap_halves(bb_lanes words) {
-    return words << 32 | words >> 32;
+#ifndef next_round_of
+/* bb_next_round in each lane. A backend with several lanes must have its own. */
+BB_INLINE bb_lanes next_round_of(bb_lanes keys) {
+    return bb_next_round(keys, keys * bb_in_register(BB_BLOCK_MULTIPLIER));
 }
 #endif
 
@@ -161,6 +156,10 @@ BB_INLINE void group_set_bits(uintptr_t base, const uint64_t *offsets, const uin
         }                                                                                \
         return count;                                                                    \
     }
+
+#ifndef COMPRESSES
+#define COMPRESSES false
+#endif
 
 #ifndef keep_of_64
 DEFINE_KEEP_OF_64(keep_of_64, uint64_t)

@@ -31,6 +31,8 @@ extern const bb_model bb_model_blocks;
 extern const bb_model bb_model_classic;
 /* One bit in each 32-bit word of 32 bytes that start anywhere. */
 extern const bb_model bb_model_window;
+/* Eight bits in each of k / 8 lines or windows. */
+extern const bb_model bb_model_rounds;
 
 bb_design bb_design_of(const bb_filter *filter);
 

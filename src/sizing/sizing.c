@@ -44,8 +44,9 @@ static bb_status size_for_rate(bb_search *search, double fpr) {
 
 static bb_search start_search(const bb_options *request, bb_layout layout) {
     const bb_layout_spec *spec = bb_layout_spec_of(layout);
+    const unsigned usual_k = spec->geometry(DEFAULT_K).sectors ? DEFAULT_K : 2 * DEFAULT_K;
     bb_design design = {layout, spec, bb_hash_of(spec, request->hash),
-                        request->k ? request->k : DEFAULT_K, 0};
+                        request->k ? request->k : usual_k, 0};
     return (bb_search){.design = design, .k_is_fixed = request->k != 0, .keys = request->capacity};
 }
 
@@ -103,18 +104,40 @@ static bool is_thrifty(const bb_options *request, const bb_plan *plan) {
                           request->size_bytes ? plan->fpr : request->fpr);
 }
 
+/* Whether one line does as well as this plan of several, as it does in a tiny filter. */
+static bool one_line_suffices(bb_options request, const bb_plan *several) {
+    bb_plan one;
+    request.layout = BB_LAYOUT_SECTORIZED;
+    return plan_layout(&request, &one) == BB_OK && one.size_bytes <= several->size_bytes &&
+           one.fpr <= fmax(request.fpr, several->fpr);
+}
+
+/* Whether the default may be this plan, provided that no faster one is. */
+static bool is_automatic(const bb_options *request, const bb_plan *plan, unsigned most_k) {
+    /* Release 0.1, for which the stirred hash is asked for, has no multiline. */
+    const bool suits = plan->layout == BB_LAYOUT_REGISTER ? request->capacity > 0
+                       : plan->layout == BB_LAYOUT_MULTILINE
+                           ? request->hash != BB_HASH_STIRRED && !one_line_suffices(*request, plan)
+                           : true;
+    return suits && plan->k <= most_k && is_thrifty(request, plan);
+}
+
+/* One line with k = 16, or with bits anywhere in it, is no faster than two lines and needs more
+ * memory. So those serve only what is left: a k that was given, or a filter of a few lines. */
 static bb_status plan_automatic(const bb_options *request, bb_plan *plan) {
-#define LAYOUT_ID(name, id, arg) id,
-    static const bb_layout fastest_first[] = {BB_LAYOUTS(LAYOUT_ID, _)};
+    static const struct {
+        bb_layout layout;
+        unsigned most_k;
+    } fastest_first[] = {{BB_LAYOUT_SECTORIZED, 8},       {BB_LAYOUT_REGISTER, 3},
+                         {BB_LAYOUT_MULTILINE, BB_MAX_K}, {BB_LAYOUT_SECTORIZED, BB_MAX_K},
+                         {BB_LAYOUT_BLOCKED, BB_MAX_K},   {BB_LAYOUT_CLASSIC, BB_MAX_K}};
     bb_options attempt = *request;
     bb_status status = BB_ERROR_LAYOUT;
     for (size_t i = 0; i < BB_COUNT(fastest_first); i++) {
-        attempt.layout = fastest_first[i];
-        if (bb_layout_spec_of(attempt.layout)->automatic) {
-            status = plan_layout(&attempt, plan);
-            if (status == BB_OK && is_thrifty(&attempt, plan)) {
-                break;
-            }
+        attempt.layout = fastest_first[i].layout;
+        status = plan_layout(&attempt, plan);
+        if (status == BB_OK && is_automatic(&attempt, plan, fastest_first[i].most_k)) {
+            break;
         }
     }
     return status;
@@ -179,8 +202,11 @@ bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
         request.size_bytes = 1; /* no keys: one block meets any rate */
     } else if (request.fpr > 0 && !request.capacity) {
         /* A rate alone settles the layout and k, which hardly depend on the number of keys. */
-        bb_options typical = {
-            .capacity = 1000000, .fpr = request.fpr, .layout = request.layout, .k = request.k};
+        bb_options typical = {.capacity = 1000000,
+                              .fpr = request.fpr,
+                              .layout = request.layout,
+                              .k = request.k,
+                              .hash = request.hash};
         bb_status status = plan_request(&typical, plan);
         if (status != BB_OK) {
             return status;

@@ -27,7 +27,7 @@ static bb_status without_guessing(const bb_options *options, const void *bits, s
     }
     *exact = *options;
     exact->size_bytes = size;
-    if (!exact->k && (exact->layout == BB_LAYOUT_PARQUET || exact->layout == BB_LAYOUT_WINDOW)) {
+    if (!exact->k && exact->layout == BB_LAYOUT_PARQUET) {
         exact->k = 8;
     }
     if (!exact->hash && exact->layout != BB_LAYOUT_PARQUET) {

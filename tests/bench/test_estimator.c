@@ -22,9 +22,9 @@ static const candidate *find(const inquiry *q, const char *layout, unsigned k) {
 TEST(a_layout_gets_the_memory_that_its_model_gives) {
     results run = empty_run();
     add_layout(&run, "window", 4 * MIB, 24, 1);
-    assert_answer(&run, 1000000, 1e-5,
-                  "Use window with k = 8: for 1M keys at a rate of 0.001% it needs 36 bits a key",
-                  true);
+    assert_answer(
+        &run, 1000000, 1e-5,
+        "Use window with k = 16: for 1M keys at a rate of 0.001% it needs 25.6 bits a key", true);
     results_free(&run);
 }
 
@@ -104,7 +104,7 @@ TEST(a_plugin_is_read_between_its_densities_and_never_beyond_them) {
                   "Use mine with k = 8: for 200k keys at a rate of 1% it needs 10.1 bits a key",
                   true);
     assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, "Use parquet", true);
-    assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, "measurements: mine, ", true);
+    assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, " and mine.", true);
     results_free(&run);
 }
 

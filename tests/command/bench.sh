@@ -14,7 +14,7 @@ every_row() {
 
 tiny --out "$scratch/run.json" --ops lookup,insert --seed 7
 has "speed-up over classic" bench.out
-same "$(values layout)" "blocked classic parquet register sectorized window"
+same "$(values layout)" "blocked classic multiline parquet register sectorized window"
 same "$(values op)" "insert lookup"
 same "$(json_value seed run.json) $(json_value format_version run.json)" "7 1"
 lacks "$scratch" run.json

@@ -62,7 +62,13 @@ static uint64_t parquet_bit(const bb_options *filter, uint64_t hash, unsigned i)
 void reference_positions(const bb_options *filter, uint64_t hash, uint64_t *positions) {
     uint64_t w = first_word(filter, hash);
     uint64_t h = w * block_multiplier;
+    const bool takes_rounds =
+        filter->layout == BB_LAYOUT_WINDOW || filter->layout == BB_LAYOUT_MULTILINE;
     for (unsigned i = 0; i < filter->k; i++) {
+        if (takes_rounds && i > 0 && i % 8 == 0) {
+            w ^= h << 32 | h >> 32;
+            h = w * block_multiplier;
+        }
         switch (filter->layout) {
         case BB_LAYOUT_CLASSIC:
             positions[i] = first_bit_of_block(filter, h, 64) + (h >> 21) % 64;
@@ -80,8 +86,11 @@ void reference_positions(const bb_options *filter, uint64_t hash, uint64_t *posi
             positions[i] = first_bit_of_block(filter, h, 64) + (word(w, i / 10) >> i % 10 * 6) % 64;
             break;
         case BB_LAYOUT_WINDOW:
-            positions[i] =
-                8 * choose(filter, h, filter->size_bytes - 31) + 32 * (uint64_t)i + byte(w, i) % 32;
+            positions[i] = 8 * choose(filter, h, filter->size_bytes - 31) + 32 * (uint64_t)(i % 8) +
+                           byte(w, i % 8) % 32;
+            break;
+        case BB_LAYOUT_MULTILINE:
+            positions[i] = first_bit_of_block(filter, h, 512) + sectorized_bit(w, 8, i % 8);
             break;
         default:
             positions[i] = parquet_bit(filter, hash, i);

@@ -68,6 +68,11 @@ TEST(released_files_open_and_are_written_again_bit_for_bit) {
         options.hash = BB_HASH_FOLDED;
         options.key_form = BB_KEY_FORM_INTEGERS;
         check_golden(2, options);
+        options.k = 16;
+        check_golden(2, options);
+        options.layout = BB_LAYOUT_MULTILINE;
+        options.k = 24;
+        check_golden(2, options);
     }
 }
 

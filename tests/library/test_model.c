@@ -44,10 +44,11 @@ TEST(parquet_sizes_match_its_specification) {
 
 TEST(the_rate_rises_with_the_load_from_zero_to_one) {
     EACH_LAYOUT(layout) {
-        double previous = bb_predict_fpr(layout, 8, 4096, 0);
+        const unsigned k = layout == BB_LAYOUT_MULTILINE ? 24 : 8;
+        double previous = bb_predict_fpr(layout, k, 4096, 0);
         assert_true(previous == 0);
         for (uint64_t keys = 1; keys < UINT64_C(1) << 62; keys *= 3) {
-            double rate = bb_predict_fpr(layout, 8, 4096, keys);
+            double rate = bb_predict_fpr(layout, k, 4096, keys);
             assert_true(rate >= previous - 1e-9 && rate <= 1);
             previous = rate;
         }

@@ -52,7 +52,7 @@ TEST(the_result_is_the_smallest_direct_build_that_meets_the_rate) {
         for (unsigned i = 0; i < 200; i++) {
             bb_options options = {.capacity = 100 + next_random(&state) % 30000,
                                   .fpr = pow(10, -1 - (double)(next_random(&state) % 250) / 100),
-                                  .layout = (bb_layout)(1 + i % 5),
+                                  .layout = i % 11 ? (bb_layout)(1 + i % 5) : BB_LAYOUT_MULTILINE,
                                   .foldable = i % 4 != 0,
                                   .concurrent = i % 7 == 0,
                                   .backend = bb_backend_name(backend)};

@@ -100,7 +100,7 @@ TEST(any_request_is_met_by_the_fewest_blocks) {
         bb_options options = {.capacity =
                                   (uint64_t)pow(10, (double)(next_random(&state) % 4500) / 1000),
                               .fpr = pow(10, -0.1 - (double)(next_random(&state) % 2900) / 1000),
-                              .layout = (bb_layout)(i % 7)};
+                              .layout = (bb_layout)(i % 8)};
         check_mean_rate(options, 50);
         bb_plan plan = plan_of(options);
         uint64_t block = plan_of((bb_options){.size_bytes = 1, .layout = plan.layout}).size_bytes;
@@ -168,7 +168,7 @@ TEST(the_default_layout_is_the_fastest_thrifty_one) {
     assert_int_equal(plan_of((bb_options){.capacity = 1000000, .fpr = 1e-2}).layout,
                      BB_LAYOUT_SECTORIZED);
     assert_int_equal(plan_of((bb_options){.capacity = 1000000, .fpr = 1e-9}).layout,
-                     BB_LAYOUT_CLASSIC);
+                     BB_LAYOUT_MULTILINE);
     assert_int_equal(plan_of((bb_options){.size_bytes = 64, .hash = BB_HASH_PARQUET}).layout,
                      BB_LAYOUT_PARQUET);
 }
@@ -208,11 +208,11 @@ TEST(plans_stay_the_same) {
         unsigned k;
         uint64_t size_bytes;
     } plans[] = {
-        {100, 0.001, BB_LAYOUT_AUTO, BB_LAYOUT_CLASSIC, 10, 184},
+        {10, 0.001, BB_LAYOUT_AUTO, BB_LAYOUT_SECTORIZED, 16, 64},
         {1000000, 0.01, BB_LAYOUT_AUTO, BB_LAYOUT_SECTORIZED, 8, 1262464},
-        {1000000, 0.5, BB_LAYOUT_AUTO, BB_LAYOUT_BLOCKED, 1, 180352},
-        {50000, 1e-06, BB_LAYOUT_AUTO, BB_LAYOUT_CLASSIC, 20, 179728},
-        {1000000, 1e-08, BB_LAYOUT_AUTO, BB_LAYOUT_CLASSIC, 27, 4792904},
+        {1000000, 0.5, BB_LAYOUT_BLOCKED, BB_LAYOUT_BLOCKED, 1, 180352},
+        {50000, 1e-06, BB_LAYOUT_CLASSIC, BB_LAYOUT_CLASSIC, 20, 179728},
+        {1000000, 1e-08, BB_LAYOUT_CLASSIC, BB_LAYOUT_CLASSIC, 27, 4792904},
         {1, 1e-09, BB_LAYOUT_CLASSIC, BB_LAYOUT_CLASSIC, 34, 8},
         {14, 3e-08, BB_LAYOUT_CLASSIC, BB_LAYOUT_CLASSIC, 28, 72},
         {100, 0.001, BB_LAYOUT_CLASSIC, BB_LAYOUT_CLASSIC, 10, 184},

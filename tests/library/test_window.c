@@ -66,7 +66,7 @@ TEST(the_estimate_covers_every_window_and_counts_the_keys) {
         double counted = 0;
         for (size_t round = 0; round < filters; round++) {
             insert_at_random(memset(bits, 0, size), size, keys, &state);
-            bb_options options = {.layout = BB_LAYOUT_WINDOW, .hash = BB_HASH_STIRRED};
+            bb_options options = {.layout = BB_LAYOUT_WINDOW, .k = WORDS, .hash = BB_HASH_STIRRED};
             bb_filter *filter;
             assert_ok(bb_create_from_bits(&options, bits, size, &filter));
             bb_stats stats = bb_estimate(filter);

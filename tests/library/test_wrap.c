@@ -58,7 +58,7 @@ TEST(nothing_about_raw_bits_is_guessed) {
         bb_status status;
     } cases[] = {
         {{.layout = BB_LAYOUT_PARQUET}, 64, BB_OK},
-        {{.layout = BB_LAYOUT_WINDOW, .hash = BB_HASH_FOLDED}, 64, BB_OK},
+        {{.layout = BB_LAYOUT_WINDOW, .hash = BB_HASH_FOLDED}, 64, BB_ERROR_K},
         {{.k = 8, .hash = BB_HASH_FOLDED}, 64, BB_ERROR_LAYOUT},
         {{.layout = BB_LAYOUT_SECTORIZED, .k = 8}, 64, BB_ERROR_HASH},
         {{.layout = BB_LAYOUT_WINDOW}, 64, BB_ERROR_HASH},
