@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
@@ -95,8 +96,8 @@ static bool save_if_due(void *context) {
     return !caught_signal && (!due || save(s));
 }
 
-/* Half of the keys that the model still has room for, so that luck cannot carry the rate past the
- * limit before the next look. Each look reads the whole filter, but they are only log n. */
+/* A third of the keys that the model still has room for, so that luck cannot carry the rate past
+ * the limit before the next look. Each look reads the whole filter, but they are only log n. */
 static bool renew_allowance(sieve *s, uint64_t line_number) {
     const sieve_job *job = s->job;
     double rate = bb_estimate(job->filter).fpr;
@@ -106,7 +107,8 @@ static bool renew_allowance(sieve *s, uint64_t line_number) {
                     job->file->path, as_percent(job->fpr).text, line_number,
                     input_name(job->source.path), job->file->path);
     }
-    s->allowance = larger(1, (s->capacity - capacity_at(job->filter, rate)) / 2);
+    double room = (double)(s->capacity - capacity_at(job->filter, rate));
+    s->allowance = (uint64_t)fmax(1, (room - doubt_in(room)) / 3);
     return true;
 }
 
