@@ -70,18 +70,22 @@ static const sweep_block workloads[] = {
 #define BOOST BOOST_32 "," BOOST_64
 
 static const sweep_block peers[] = {
-    {.values = {SIZES = CACHES, EVERY_CALL, LAYOUTS = "sectorized,window," BOOST},
+    {.values = {SIZES = CACHES, EVERY_CALL, LAYOUTS = "sectorized,window,multiline," BOOST},
      CONTEST(TABLE_RATES)},
-    {.values = {SIZES = CACHES, ONE_KEY, LAYOUTS = "sectorized-inline,window-inline"},
+    {.values = {SIZES = CACHES, ONE_KEY,
+                LAYOUTS = "sectorized-inline,window-inline,multiline-inline"},
      CONTEST(TABLE_RATES)},
     /* Beyond the caches each subject costs seconds and the whole size in memory, so only the forms
      * that touch the fewest lines compete. */
     {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "sectorized,floor,boost-fast32,boost-fast64"},
      CONTEST("1%")},
-    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "boost-fast32-stride1,boost-fast32-multi"},
+    {.values = {SIZES = "DRAM", EVERY_CALL,
+                LAYOUTS = "multiline,boost-fast32-stride1,boost-fast32-multi"},
      CONTEST("1e-4")},
-    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "boost-fast64-multi"}, CONTEST("1e-6")},
-    {.values = {SIZES = "DRAM", ONE_KEY, LAYOUTS = "sectorized-inline"}, CONTEST(TABLE_RATES)},
+    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "multiline,boost-fast64-multi"},
+     CONTEST("1e-6")},
+    {.values = {SIZES = "DRAM", ONE_KEY, LAYOUTS = "sectorized-inline,multiline-inline"},
+     CONTEST(TABLE_RATES)},
     /* The whole curve. A caller with a batch may also give Boost its keys one by one. */
     {.values = {SIZES = "L2", WRITES_TOO, EACH_BACKEND, LAYOUTS = "all," BOOST},
      CONTEST(EVERY_DECADE)},
