@@ -87,6 +87,7 @@ uses bb_may_contain_each sectorized each random lookup 4 2
 uses bb_may_contain_each parquet each random lookup 4 2
 uses bb_insert_new_batch sectorized batch strings insert-new
 uses bb_insert_new_hash sectorized single hashes insert-new
+uses bb_inline_open_as window-inline single hashes lookup
 uses bb_inline_may_contain sectorized-inline single random lookup
 uses bb_may_contain_batch window batch random lookup
 

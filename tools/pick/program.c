@@ -119,8 +119,11 @@ static void write_probe(GString *before, GString *body, const point *p, key_styl
                         "        count += bb_may_contain_each(probed, %u, hash, bitmap) > 0;\n",
                         (unsigned)(p->fan_out + 7) / 8, style.hash, (unsigned)p->fan_out);
     } else if (p->kind == KIND_INLINE) {
-        g_string_assign(before,
-                        "    bb_inline view;\n    status = bb_inline_open(filter, &view);\n");
+        g_autofree char *constant = g_ascii_strup(p->family, -1);
+        g_string_printf(before,
+                        "    bb_inline view;\n    status = bb_inline_open_as(filter, BB_LAYOUT_%s, "
+                        "%u, &view);\n",
+                        constant, (unsigned)p->k);
         g_string_append(before, check_status);
         g_string_printf(body, "        count += bb_inline_may_contain%s(&view, keys[i]);\n",
                         p->keys == KEYS_HASHES ? "_hash" : "");
