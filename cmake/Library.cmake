@@ -25,8 +25,8 @@ function(blockbloom_objects name)
   set(library_objects ${library_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB core CONFIGURE_DEPENDS common/*.c src/*.c src/kernel/*.c src/sizing/*.c src/storage/*.c)
-list(FILTER core EXCLUDE REGEX "/(arrays|bulk)\\.c$")
+file(GLOB core CONFIGURE_DEPENDS common/*.c src/*.c src/builder/*.c src/kernel/*.c src/sizing/*.c src/storage/*.c)
+list(FILTER core EXCLUDE REGEX "/(arrays|bulk|solver)\\.c$")
 blockbloom_objects(blockbloom_core ${core})
 
 # A layout's file is compiled twice for each backend: for one key a call, and for batches.
@@ -34,7 +34,8 @@ file(GLOB layouts CONFIGURE_DEPENDS src/layouts/*.c)
 foreach(backend IN LISTS backends)
   blockbloom_objects(blockbloom_${backend}_key ${layouts})
   blockbloom_objects(blockbloom_${backend}_batch ${layouts})
-  blockbloom_objects(blockbloom_${backend}_bulk src/kernel/arrays.c src/kernel/bulk.c)
+  blockbloom_objects(blockbloom_${backend}_bulk src/kernel/arrays.c src/kernel/bulk.c
+    src/builder/solver.c)
   foreach(part key batch bulk)
     target_compile_options(blockbloom_${backend}_${part} PRIVATE ${backend_flags_${backend}})
     target_compile_definitions(blockbloom_${backend}_${part} PRIVATE
@@ -50,6 +51,7 @@ foreach(backend IN LISTS backends)
   endforeach()
 endforeach()
 
+set_source_files_properties(src/builder/solver.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 target_compile_definitions(blockbloom_portable_key PRIVATE BB_EXPORTS_SPEC)
 
 add_library(blockbloom STATIC ${library_objects})

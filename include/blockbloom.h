@@ -63,7 +63,7 @@ BB_API const char *bb_status_message(bb_status status);
 
 /* Files store these numbers. They run from 1 without gaps. */
 typedef enum bb_layout {
-    BB_LAYOUT_AUTO = 0,       /* the fastest that needs at most 1.25x the memory of classic */
+    BB_LAYOUT_AUTO = 0,       /* a fast one that needs at most 1.25x the memory of classic */
     BB_LAYOUT_CLASSIC = 1,    /* k bits anywhere in the array */
     BB_LAYOUT_BLOCKED = 2,    /* k bits anywhere in one 512-bit line */
     BB_LAYOUT_SECTORIZED = 3, /* one bit in each sector of a 512-bit line; k is 4, 8 or 16 */
@@ -73,7 +73,10 @@ typedef enum bb_layout {
      * 8, 16, ... 64. Half the windows touch two lines, so it is for filters in cache. Windows
      * overlap, so concurrent use, shards and folding are BB_ERROR_UNSUPPORTED. */
     BB_LAYOUT_WINDOW = 6,
-    BB_LAYOUT_MULTILINE = 7 /* 8 bits in each of k / 8 lines, for low rates; k is 16, 24, ... 64 */
+    BB_LAYOUT_MULTILINE = 7, /* 8 bits in each of k / 8 lines; k is 16, 24, ... 64 */
+    /* No Bloom filter, but a quarter smaller: about 1.1 k bits a key for a rate of 2^-k. Only a
+     * builder makes one, and it is read-only. */
+    BB_LAYOUT_RIBBON = 8
 } bb_layout;
 
 /* How a key becomes bit positions. Files store these numbers. */
@@ -160,7 +163,7 @@ BB_API bb_status bb_create(const bb_options *options, bb_filter **out);
 BB_API bb_status bb_create_from_bits(const bb_options *options, const void *bits, size_t size,
                                      bb_filter **out);
 
-/* A writable copy with the same options. */
+/* A copy with the same options. It is writable, unless it is a ribbon. */
 BB_API bb_status bb_copy(const bb_filter *filter, bb_filter **out);
 
 /* Accepts NULL, views and wrapped filters, and never frees the caller's memory. */
@@ -324,6 +327,8 @@ static inline bb_status bb_insert_shard(bb_filter *filter, bb_keys keys, unsigne
                                         unsigned shards) {
     return bb_insert_shard_ptr(filter, &keys, shard, shards);
 }
+
+#include "blockbloom/builder.h"
 
 /* ---- Whole filters ---- */
 

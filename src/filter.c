@@ -23,7 +23,7 @@ bb_status bb_describe(const bb_options *options, const bb_backend *backend, bool
     filter->backend = backend;
     filter->concurrent = options->concurrent;
     filter->small_pages = options->small_pages;
-    filter->read_only = read_only;
+    filter->read_only = read_only || filter->spec->is_ribbon;
     filter->owns_bits = filter->on_heap = false;
     bb_choose_kernels(filter);
     return BB_OK;
@@ -66,7 +66,7 @@ bb_status bb_create(const bb_options *options, bb_filter **out) {
     if (status != BB_OK) {
         return status;
     }
-    return bb_assemble(&plan.options, out);
+    return plan.layout == BB_LAYOUT_RIBBON ? BB_ERROR_UNSUPPORTED : bb_assemble(&plan.options, out);
 }
 
 void bb_destroy(const bb_filter *filter) {

@@ -20,8 +20,9 @@ struct bb_filter {
     uint8_t most_few[BB_OPS]; /* a longer batch goes through the pipeline */
     bool one_pass;            /* and needs no room for the keys of a next round */
     bool small_pages;
-    const bb_pass *passes;
+    bb_pass passes[BB_OPS];
     const bb_batch_kernels *batch;
+    uint64_t widths; /* of a ribbon's bands, a byte each */
     uint64_t size;
     bb_layout layout;
     const bb_layout_spec *spec;

@@ -40,3 +40,8 @@ const bb_hash_spec *bb_hash_spec_of(bb_hash_id id) {
 const char *bb_hash_name(bb_hash_id hash) {
     return bb_hash_spec_of(hash) ? bb_hash_spec_of(hash)->name : NULL;
 }
+
+/* Mixed, so that neighbouring seeds do not merely swap neighbouring keys. */
+uint64_t bb_salt_of(uint64_t seed) {
+    return bb_stirred(seed + UINT64_C(0x9e3779b97f4a7c15), 0);
+}

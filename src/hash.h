@@ -27,4 +27,6 @@ typedef struct bb_hash_spec {
 /* NULL if there is no such hash. */
 const bb_hash_spec *bb_hash_spec_of(bb_hash_id id);
 
+uint64_t bb_salt_of(uint64_t seed);
+
 #endif

@@ -19,7 +19,7 @@ const bb_layout_spec *bb_layout_spec_of(bb_layout layout) {
 
 const bb_hash_spec *bb_hash_of(const bb_layout_spec *spec, bb_hash_id id) {
     const bb_hash_spec *hash = bb_hash_spec_of(id ? id : spec->hash);
-    return hash && hash->serves == spec->hash ? hash : NULL;
+    return hash && (spec->is_ribbon ? hash->id : hash->serves) == spec->hash ? hash : NULL;
 }
 
 bb_status bb_check_options(const bb_options *options) {
@@ -43,12 +43,15 @@ bb_status bb_check_options(const bb_options *options) {
     if (signbit(options->stated_fpr) || !(options->stated_fpr <= 1)) {
         return BB_ERROR_RATE;
     }
-    if ((options->concurrent || options->foldable) && bb_blocks_overlap(spec)) {
+    if (((options->concurrent || options->foldable) && bb_blocks_overlap(spec)) ||
+        (options->arrow_sizes && spec->is_ribbon)) {
         return BB_ERROR_UNSUPPORTED;
     }
     uint64_t size = options->size_bytes;
     if (size > BB_MAX_SIZE_BYTES || size >> __builtin_ctz(spec->block_bytes) > hash->most_blocks) {
         return BB_ERROR_TOO_LARGE;
     }
-    return size == 0 || size & (spec->block_bytes - 1) ? BB_ERROR_BUFFER : BB_OK;
+    return size < bb_least_size(spec, options->k) || size & (spec->block_bytes - 1)
+               ? BB_ERROR_BUFFER
+               : BB_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef BB_LAYOUT_H
 #define BB_LAYOUT_H
 
+#include "bands.h"
 #include "hash.h"
 
 /* One line a layout. A file of the same name is in layouts/. */
@@ -12,6 +13,7 @@
     X(register, BB_LAYOUT_REGISTER, arg)     \
     X(blocked, BB_LAYOUT_BLOCKED, arg)       \
     X(multiline, BB_LAYOUT_MULTILINE, arg)   \
+    X(ribbon, BB_LAYOUT_RIBBON, arg)         \
     X(classic, BB_LAYOUT_CLASSIC, arg)
 
 /* A key draws `draws` independent bits in each of `sectors` equal sectors of a block, and takes
@@ -38,10 +40,15 @@ typedef struct {
     bb_geometry (*geometry)(unsigned k);
     const struct bb_model *model;
     bb_hash_id hash; /* the default, which is compiled into the kernels */
+    bool is_ribbon;  /* read-only, and in bands as bands.h describes */
 } bb_layout_spec;
 
 static inline bool bb_blocks_overlap(const bb_layout_spec *spec) {
     return spec->stride < spec->block_bytes;
+}
+
+static inline uint64_t bb_least_size(const bb_layout_spec *spec, unsigned k) {
+    return spec->is_ribbon ? bb_ribbon_size(k, BB_WINDOW_BLOCKS) : spec->block_bytes;
 }
 
 /* The hash of that id, or the layout's default. NULL if the layout does not take it. */

@@ -60,7 +60,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux) # these two need GNU's linker and nm
   add_test(NAME exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/library/exports.sh ${CMAKE_NM}
     $<TARGET_FILE:blockbloom_shared> $<TARGET_FILE:blockbloom>
     ${PROJECT_SOURCE_DIR}/include/blockbloom.h ${PROJECT_SOURCE_DIR}/include/blockbloom_inline.h
-    ${PROJECT_SOURCE_DIR}/include/blockbloom/keys.h)
+    ${PROJECT_SOURCE_DIR}/include/blockbloom/keys.h ${PROJECT_SOURCE_DIR}/include/blockbloom/builder.h)
 endif()
 
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")

@@ -20,7 +20,10 @@
 
 #define TEST(name) static void name(void **unused __attribute__((unused)))
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
-#define EACH_LAYOUT(layout) for (bb_layout layout = 1; bb_layout_name(layout); (layout)++)
+/* Those that take inserts. */
+#define EACH_LAYOUT(layout)                            \
+    for (bb_layout layout = 1; bb_layout_name(layout); \
+         layout = (bb_layout)(layout + (layout + 1 == BB_LAYOUT_RIBBON ? 2U : 1U)))
 
 #define assert_ok(status) assert_string_equal(bb_status_message(status), "success")
 #define assert_status(status, expected) \

@@ -108,7 +108,9 @@ static GPtrArray *entries(void) {
     if (!list) {
         list = g_ptr_array_new();
         for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
-            add_layout(list, layout);
+            if (layout != BB_LAYOUT_RIBBON) {
+                add_layout(list, layout);
+            }
         }
         uint64_t cpu_features = features_of_this_cpu();
         for (size_t i = 0; i < COUNT_OF(built_in); i++) {

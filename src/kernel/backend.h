@@ -47,8 +47,8 @@ typedef struct {
 } bb_key_kernels;
 
 typedef struct {
-    bb_pass usual[BB_OPS];   /* for the default hash, and a span below 2^32 */
-    bb_pass general[BB_OPS]; /* for every filter */
+    bb_pass usual[BB_OPS]; /* for the default hash, and a span below 2^32 */
+    bb_pass general;       /* for the others */
     /* Marks the keys whose blocks start in the `size` bytes from `start`. */
     void (*find_in_range)(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap,
                           bb_job job, uint64_t start, uint64_t size);
@@ -97,6 +97,7 @@ typedef struct {
     uint64_t far_from_bytes; /* in a smaller filter, the core hides the cache misses by itself */
     const bb_bulk *bulk;
     const bb_arrays *arrays;
+    const struct bb_solver *solver;
     const bb_layout_kernels *by_layout;
 } bb_backend;
 

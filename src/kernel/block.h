@@ -33,17 +33,18 @@ BB_INLINE bool apply(bb_op op, bool shared, uint8_t *block, const uint64_t *word
 }
 
 BB_INLINE void prefetch_line(bb_op op, const uint8_t *line) {
-    if (op == BB_OP_TEST) {
+    if (op == BB_OP_TEST || op == BB_OP_PREFETCH) {
         __builtin_prefetch(line, 0);
     } else {
         __builtin_prefetch(line, 1);
     }
 }
 
-BB_INLINE void prefetch_block(bb_op op, const uint8_t *block) {
-    prefetch_line(op, block);
+BB_INLINE void prefetch_block(const context *c, const uint8_t *block) {
+    prefetch_line(c->op, spec.is_ribbon ? block + FIRST_READ(c->s.k) : block);
     if (bb_blocks_overlap(&spec)) {
-        prefetch_line(op, block + spec.block_bytes - 1);
+        prefetch_line(c->op,
+                      spec.is_ribbon ? block + LAST_READ(c->s.k) : block + spec.block_bytes - 1);
     }
 }
 

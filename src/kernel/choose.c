@@ -10,12 +10,29 @@ static bb_status refuse_mark(bb_filter *filter, uint64_t key) {
 /* Up to here, a loop over single keys beats the pipeline. That must fill and drain once a round,
  * and runs all of a last group for a single key. In a far filter its prefetches soon pay. */
 static uint8_t most_few(const bb_filter *filter, bb_op op) {
+    if (filter->layout == BB_LAYOUT_CLASSIC) {
+        return !filter->far ? BB_MOST_FEW : op == BB_OP_TEST ? 31 : 11;
+    }
     if (!filter->one_pass) {
-        return !filter->far ? 47 : op == BB_OP_TEST ? 31 : 11;
+        return filter->far ? 23 : BB_MOST_FEW;
     }
     bool cheap_insert = op == BB_OP_MARK && filter->spec->block_bytes > 8 && filter->k <= 8 &&
-                        filter->layout != BB_LAYOUT_BLOCKED && !filter->hash->trusts_hashes;
+                        filter->layout != BB_LAYOUT_BLOCKED && !filter->hash->trusts_hashes &&
+                        !filter->concurrent;
     return cheap_insert && !filter->far ? 32 : 12;
+}
+
+/* A build that misses its rate is tried again a little larger. Its size then enters the salt, so
+ * that the same keys do not crowd the same stretch. Whole lines keep the plain salt, by which a
+ * builder has its keys sorted already. */
+static void lay_out_bands(bb_filter *ribbon) {
+    ribbon->span = bb_ribbon_blocks(ribbon->k, ribbon->size) - (BB_WINDOW_BLOCKS - 1);
+    ribbon->salt =
+        ribbon->size % BB_LINE_BYTES ? bb_salt_of(ribbon->salt + ribbon->size) : ribbon->salt;
+    ribbon->widths = 0;
+    for (unsigned band = 0; band < bb_bands(ribbon->k); band++) {
+        ribbon->widths |= (uint64_t)bb_band_width(ribbon->k, band) << 8 * band;
+    }
 }
 
 void bb_choose_kernels(bb_filter *filter) {
@@ -26,8 +43,10 @@ void bb_choose_kernels(bb_filter *filter) {
         variant++;
     }
     filter->span = filter->size - spec->block_bytes + spec->stride;
-    /* Mixed, so that neighbouring seeds do not merely swap neighbouring keys. */
-    filter->salt = bb_stirred(filter->seed + UINT64_C(0x9e3779b97f4a7c15), 0);
+    filter->salt = bb_salt_of(filter->seed);
+    if (spec->is_ribbon) {
+        lay_out_bands(filter);
+    }
 
     const bool stirred = filter->hash->id == BB_HASH_STIRRED;
     filter->of_integer = kernels->one_key[stirred ? 0 : variant].of_integer;
@@ -37,13 +56,13 @@ void bb_choose_kernels(bb_filter *filter) {
     }
 
     filter->batch = &kernels->batch[variant];
-    filter->passes =
-        stirred || filter->span > UINT32_MAX ? filter->batch->general : filter->batch->usual;
     filter->rounds = (uint8_t)spec->geometry(filter->k).rounds;
     filter->one_pass =
         spec->geometry(variant ? kernels->one_key[variant].max_k : BB_MAX_K).rounds == 1;
     filter->far = filter->size >= filter->backend->far_from_bytes;
     for (bb_op op = 0; op <= BB_OP_MARK_NEW; op++) {
+        filter->passes[op] = stirred || filter->span > UINT32_MAX ? filter->batch->general
+                                                                  : filter->batch->usual[op];
         filter->most_few[op] = most_few(filter, op);
     }
 }

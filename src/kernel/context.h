@@ -15,27 +15,43 @@ typedef struct {
     shape s;
     uint8_t *bits;
     uint64_t span, salt;
+    unsigned rounds;
+    uint64_t widths; /* of a ribbon's bands, from this round's on; that is also its s.k */
 } context;
 
+BB_INLINE bool takes_rounds(shape s) {
+    return spec.geometry(s.max_k).rounds > 1;
+}
+
 BB_INLINE context context_of(const bb_filter *filter, bb_op op, bool shared, unsigned max_k) {
-    return (context){.op = op,
-                     .shared = shared,
-                     .s = {filter->k, max_k, BB_BLOCK_MULTIPLIER},
-                     .bits = filter->bits,
-                     .span = filter->span,
-                     .salt = filter->salt};
+    context c = {.op = op,
+                 .shared = shared && !bb_blocks_overlap(&spec),
+                 .s = {filter->k, max_k, BB_BLOCK_MULTIPLIER},
+                 .bits = filter->bits + (spec.is_ribbon ? BB_RIBBON_MARGIN : 0),
+                 .span = filter->span,
+                 .salt = filter->salt};
+    c.rounds = takes_rounds(c.s) ? filter->rounds : 1;
+    if (spec.is_ribbon && takes_rounds(c.s)) {
+        c.widths = filter->widths;
+        c.s.k = c.widths & 0xff;
+    }
+    return c;
+}
+
+BB_INLINE void enter_next_band(context *c) {
+    if (spec.is_ribbon) {
+        c->bits += (c->span + BB_WINDOW_BLOCKS - 1) * c->s.k;
+        c->widths >>= 8;
+        c->s.k = c->widths & 0xff;
+    }
 }
 
 BB_INLINE bool follows_parquet(void) {
     return spec.hash == BB_HASH_PARQUET;
 }
 
-BB_INLINE bool takes_rounds(shape s) {
-    return spec.geometry(s.max_k).rounds > 1;
-}
-
 BB_INLINE bool is_stirred(const bb_filter *filter) {
-    return !follows_parquet() && filter->hash->id == BB_HASH_STIRRED;
+    return !follows_parquet() && !spec.is_ribbon && filter->hash->id == BB_HASH_STIRRED;
 }
 
 #define ROTATE(word, bits) ((word) << (bits) | (word) >> (64 - (bits)))
@@ -63,13 +79,13 @@ BB_INLINE uint64_t offset_of(const context *c, uint64_t key) {
     const uint64_t mask = c->stirred ? BB_STIRRED_ADDRESS_MASK : UINT64_MAX;
     const uint64_t address =
         follows_parquet() ? key >> 32 << 32 : key * bb_in_register(c->s.multiplier) & mask;
-    return bb_block_offset(address, c->span, spec.stride);
+    return bb_block_offset(address, c->span, spec.stride) * (spec.is_ribbon ? c->s.k : 1);
 }
 
 /* In classic, a round's key is just the address of the one before. Batches reach that with a
  * higher power of the multiplier, which spares them storing the keys again. */
 BB_INLINE bool keeps_its_key(void) {
-    return spec.block_bytes == 8;
+    return spec.block_bytes == 8 && !spec.is_ribbon;
 }
 
 BB_INLINE bb_lanes next_key(bb_lanes key) {

@@ -1,5 +1,6 @@
 /* Chooses a backend at run time. This file is built for the baseline CPU. */
 #include "backend.h"
+#include "builder/solver.h"
 #include "layout.h"
 
 #include <stdatomic.h>
@@ -57,11 +58,18 @@ static unsigned read_features(void) {
     [id] = {bb_key_kernels_##name##_##backend, bb_batch_kernels_##name##_##backend},
 #define DECLARE_BACKEND(backend, ...)           \
     BB_LAYOUTS(DECLARE_KERNELS, backend)        \
+    extern const bb_solver bb_solver_##backend; \
     extern const bb_bulk bb_bulk_##backend;     \
     extern const bb_arrays bb_arrays_##backend; \
     static const bb_layout_kernels backend##_kernels[] = {BB_LAYOUTS(KERNELS_ROW, backend)};
 #define BACKEND_ROW(backend, ...) \
-    {#backend, __VA_ARGS__, &bb_bulk_##backend, &bb_arrays_##backend, backend##_kernels},
+    {                             \
+        #backend,                 \
+        __VA_ARGS__,              \
+        &bb_bulk_##backend,       \
+        &bb_arrays_##backend,     \
+        &bb_solver_##backend,     \
+        backend##_kernels},
 
 BACKENDS(DECLARE_BACKEND)
 static const bb_backend backends[] = {BACKENDS(BACKEND_ROW)};

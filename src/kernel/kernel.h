@@ -1,7 +1,7 @@
 /* The one include of a layout's file. That defines what layout_contract.h declares, and ends with
  *     DEFINE_LAYOUT(name, VARIANTS)
  * where VARIANTS(X) lists X(max_k), ascending, for each copy of the kernels that it wants. One
- * more copy, with a max_k of BB_MAX_K, serves concurrent filters of every k. */
+ * more copy, with a max_k of BB_MAX_K, serves rare filters of every k, such as concurrent ones. */
 #ifndef BB_KERNEL_H
 #define BB_KERNEL_H
 
@@ -22,9 +22,9 @@
 
 #define DEFINE_LAYOUT(name, VARIANTS)                       \
     EXPORT_SPEC(name)                                       \
-    SHARED_FUNCTIONS                                        \
+    RARE_FUNCTIONS                                          \
     VARIANTS(VARIANT_FUNCTIONS)                             \
     const KERNEL_TABLE BB_JOIN(BB_JOIN(KERNEL_TABLE, name), \
-                               BB_BACKEND)[] = {SHARED_ROW VARIANTS(VARIANT_ROW)}
+                               BB_BACKEND)[] = {RARE_ROW VARIANTS(VARIANT_ROW)}
 
 #endif

@@ -4,63 +4,70 @@
 
 #include "block.h"
 
-BB_INLINE uint64_t mix_key(const context *c, uint64_t key) {
-    return c->mixed ? key : c->stirred ? bb_stirred(key, c->salt) : default_mix(key, c->salt);
-}
-
 BB_INLINE bool run_round(const context *c, uint64_t key) {
+    uint8_t *block = c->bits + offset_of(c, key);
+    if (c->op == BB_OP_PREFETCH) {
+        prefetch_block(c, block);
+        return true;
+    }
     uint64_t words[MOST_WORDS];
     spread(key, c->s, words);
-    return apply(c->op, c->shared, c->bits + offset_of(c, key), words, c->s);
+    return apply(c->op, c->shared, block, words, c->s);
 }
 
 /* Returns whether the key's bits were all set beforehand. */
-BB_INLINE bool run_key(const context *c, uint64_t key) {
-    key = mix_key(c, key);
-    if (!takes_rounds(c->s)) {
-        return run_round(c, key);
-    }
+BB_INLINE bool run_key(context c, uint64_t key) {
     /* In a half-full classic filter, leaving after each clear bit is a coin toss that the branch
      * predictor loses. Leaving after every few is predictable. */
-    const unsigned between_exits = spec.block_bytes == 8 ? 4 : 1;
-    const unsigned rounds = spec.geometry(c->s.k).rounds;
+    const unsigned between_exits = keeps_its_key() ? 4 : 1;
+    key = c.mixed ? key : c.stirred ? bb_stirred(key, c.salt) : default_mix(key, c.salt);
+    if (!takes_rounds(c.s)) {
+        return run_round(&c, key);
+    }
     unsigned round = 0, passed = 0;
     do {
         BB_UNROLL
         for (unsigned i = 0; i < between_exits; i++) {
-            passed += run_round(c, key);
-            key = next_key(key);
-            if (++round == rounds) {
-                return passed == rounds;
+            passed += run_round(&c, key);
+            if (++round == c.rounds) {
+                return passed == round;
             }
+            key = next_key(key);
+            enter_next_band(&c);
         }
-    } while (c->op != BB_OP_TEST || passed == round);
+    } while (c.op != BB_OP_TEST || passed == round);
     return false;
-}
-
-BB_INLINE bool prefetch_key(const context *c, uint64_t key) {
-    key = mix_key(c, key);
-    for (unsigned round = takes_rounds(c->s) ? spec.geometry(c->s.k).rounds : 1; round; round--) {
-        prefetch_block(BB_OP_TEST, c->bits + offset_of(c, key));
-        key = next_key(key);
-    }
-    return true;
 }
 
 /* Concurrent filters and the stirred hash are rare, so one copy serves every k and operation. */
 __attribute__((noinline)) static bool run_rare(const bb_filter *filter, uint64_t key, bb_op op,
                                                bool mixed) {
-    context c = context_of(filter, op, filter->concurrent && !bb_blocks_overlap(&spec), BB_MAX_K);
+    context c = context_of(filter, op, filter->concurrent, BB_MAX_K);
     c.mixed = follows_parquet() && mixed;
     c.stirred = is_stirred(filter);
-    return op == BB_OP_PREFETCH ? prefetch_key(&c, key) : run_key(&c, key);
+    return run_key(c, key);
 }
 
 /* A max_k of 0 stands for the rare filters. */
 BB_INLINE bool run_one(const bb_filter *filter, const context *c, uint64_t key) {
-    return !c->s.max_k               ? run_rare(filter, key, c->op, c->mixed)
-           : c->op == BB_OP_PREFETCH ? prefetch_key(c, key)
-                                     : run_key(c, key);
+    return !c->s.max_k ? run_rare(filter, key, c->op, c->mixed) : run_key(*c, key);
+}
+
+/* Few keys pass the first round, and which ones is a coin toss. So no branch waits for it. */
+BB_INLINE uint64_t test_first_round_first(context c, const uint64_t *keys, size_t count) {
+    uint64_t answers = 0, later[BB_MOST_FEW];
+    do {
+        const uint64_t key = default_mix(keys[count - 1], c.salt);
+        answers += answers + run_round(&c, key);
+        later[count - 1] = next_key(key);
+    } while (--count);
+    enter_next_band(&c);
+    c.mixed = true;
+    c.rounds--;
+    for (uint64_t left = answers; left; left &= left - 1) {
+        answers ^= run_key(c, later[__builtin_ctzll(left)]) ? 0 : left & -left;
+    }
+    return answers;
 }
 
 /* Takes one key or more. No branch waits for an answer, so the core overlaps the keys' cache
@@ -68,7 +75,9 @@ BB_INLINE bool run_one(const bb_filter *filter, const context *c, uint64_t key) 
 BB_INLINE size_t run_few(const bb_filter *filter, const context *c, const uint64_t *keys,
                          size_t count, uint8_t *bitmap) {
     uint64_t answers = 0;
-    if (c->op == BB_OP_TEST) {
+    if (c->op == BB_OP_TEST && c->s.max_k && takes_rounds(c->s) && !keeps_its_key()) {
+        answers = test_first_round_first(*c, keys, count);
+    } else if (c->op == BB_OP_TEST) {
         size_t i = count;
         do { /* backwards, which saves a shift and a register */
             answers += answers + run_one(filter, c, keys[i - 1]);
@@ -142,7 +151,7 @@ BB_INLINE size_t run_few(const bb_filter *filter, const context *c, const uint64
 #define VARIANT_FUNCTIONS(max_k) KEY_FUNCTIONS(max_k, max_k, false)
 #define VARIANT_ROW(max_k) {max_k, KEY_ROW(max_k), KEY_ROW(max_k)},
 #endif
-#define SHARED_FUNCTIONS VARIANT_FUNCTIONS(0)
-#define SHARED_ROW VARIANT_ROW(0)
+#define RARE_FUNCTIONS VARIANT_FUNCTIONS(0)
+#define RARE_ROW VARIANT_ROW(0)
 
 #endif

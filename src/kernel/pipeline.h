@@ -199,26 +199,20 @@ BB_INLINE pass pass_of(const request *r, bb_op op, bool shared, unsigned max_k, 
     context c = context_of(r->filter, op, shared, max_k);
     c.mixed = (follows_parquet() || takes_rounds(c.s)) && r->job.mixed;
     c.stirred = general && is_stirred(r->filter);
-    for (unsigned round = 0; keeps_its_key() && takes_rounds(c.s) && round < r->job.round;
-         round++) {
-        c.s.multiplier *= BB_BLOCK_MULTIPLIER;
+    for (unsigned round = 0; takes_rounds(c.s) && round < r->job.round; round++) {
+        c.s.multiplier *= keeps_its_key() ? BB_BLOCK_MULTIPLIER : 1;
+        enter_next_band(&c);
     }
     /* Vectors serve only whole addresses, and spans of 32 bits. */
     const bool scalar_offsets = LANES == 1 || c.stirred || (general && c.span > UINT32_MAX);
-    uint64_t *next = keeps_its_key() || r->job.round + 1 < r->filter->rounds ? r->job.next : NULL;
+    uint64_t *next = keeps_its_key() || r->job.round + 1U < c.rounds ? r->job.next : NULL;
     return (pass){c, r->filter->far, scalar_offsets, r->keys, r->count, 0, r->bitmap, next, NULL};
 }
 
-/* No filter reaches these, so they need no code. */
-BB_INLINE bool is_unused(const context *c) {
-    return (c->shared && bb_blocks_overlap(&spec)) ||
-           (takes_rounds(c->s) && c->op == BB_OP_MARK_NEW);
-}
-
 BB_INLINE size_t run_pass(pass p, const request *r, flow_function *middle) {
-    return is_unused(&p.c)                ? 0
-           : word_count(p.c.s.max_k) <= 2 ? run_in_small_ring(&p, r, middle)
-                                          : run_in_large_ring(&p, r, middle);
+    return spec.is_ribbon && p.c.op != BB_OP_TEST ? 0
+           : word_count(p.c.s.max_k) <= 2         ? run_in_small_ring(&p, r, middle)
+                                                  : run_in_large_ring(&p, r, middle);
 }
 
 #define PASS_PARAMETERS \
@@ -228,7 +222,7 @@ BB_INLINE size_t run_pass(pass p, const request *r, flow_function *middle) {
 static void find_in_range(PASS_PARAMETERS, uint64_t start, uint64_t size) {
     pass p = pass_of(&(request){filter, keys, count, NULL, job}, BB_OP_TEST, false, BB_MAX_K, true);
     p.c.s.k = 1;
-    for (size_t first = 0; first < count; first += GROUP) {
+    for (size_t first = 0; first < count && !bb_blocks_overlap(&spec); first += GROUP) {
         uint64_t mixed[GROUP], slot[GROUP * (1 + MOST_WORDS)];
         mix_group(&p.c, keys + first, mixed, SCALAR_KEYS, true);
         place_group(&p.c, p.scalar_offsets, mixed, slot);
@@ -237,36 +231,53 @@ static void find_in_range(PASS_PARAMETERS, uint64_t start, uint64_t size) {
     }
 }
 
-#define GENERAL_FUNCTION(name, shared, max_k)                                       \
-    __attribute__((noinline)) static size_t name(PASS_PARAMETERS) {                 \
-        const request r = {filter, keys, count, bitmap, job};                       \
-        return run_pass(pass_of(&r, (bb_op)job.op, shared, max_k, true), &r, NULL); \
-    }
+/* Serves every filter and operation. */
+__attribute__((noinline)) static size_t any_pass(PASS_PARAMETERS) {
+    const request r = {filter, keys, count, bitmap, job};
+    return run_pass(pass_of(&r, (bb_op)job.op, filter->concurrent, BB_MAX_K, true), &r, NULL);
+}
 
-/* Each operation gets a copy of the pipeline with fewer choices left to make, unless its keys take
- * so long that the choices do not count. */
-#define USUAL_FUNCTION(name, op, max_k)                                                     \
-    __attribute__((noinline)) static size_t flow_##name(const request *r, uint64_t *ring) { \
-        return flow_as_needed(pass_of(r, op, false, max_k, false), ring);                   \
-    }                                                                                       \
-    static size_t name(PASS_PARAMETERS) {                                                   \
-        const request r = {filter, keys, count, bitmap, job};                               \
-        return WORTH_COPIES && (max_k <= 16 || spec.geometry(max_k).rounds > 1)             \
-                   ? run_pass(pass_of(&r, op, false, max_k, false), &r, flow_##name)        \
-                   : general_##max_k(filter, keys, count, bitmap, job);                     \
+/* The common batches get copies of the pipeline with fewer choices left to make. Keys with many
+ * bits in a block take so long that the choices do not count. */
+BB_INLINE bool has_copy(bb_op op, unsigned max_k) {
+    const bool common =
+        max_k <= (spec.block_bytes == 8 ? 8 : 16) || spec.geometry(max_k).rounds > 1;
+    return WORTH_COPIES && (op == BB_OP_MARK_NEW ? max_k == 8 : common);
+}
+
+/* The others at least keep their k a constant where it has no copy, or where it deepens the ring.
+ */
+BB_INLINE bool has_general_copy(unsigned max_k) {
+    return max_k < BB_MAX_K &&
+           (!has_copy(BB_OP_TEST, max_k) || word_count(BB_MAX_K) > MOST_WORDS_AT_DEPTH);
+}
+
+#define USUAL_FUNCTION(name, op, max_k)                                                        \
+    __attribute__((noinline)) static size_t flow_##name(const request *r, uint64_t *ring) {    \
+        return has_copy(op, max_k) ? flow_as_needed(pass_of(r, op, false, max_k, false), ring) \
+                                   : 0;                                                        \
+    }                                                                                          \
+    static size_t name(PASS_PARAMETERS) {                                                      \
+        const request r = {filter, keys, count, bitmap, job};                                  \
+        return has_copy(op, max_k)                                                             \
+                   ? run_pass(pass_of(&r, op, false, max_k, false), &r, flow_##name)           \
+                   : general_##max_k(filter, keys, count, bitmap, job);                        \
     }
 
 #define KERNEL_TABLE bb_batch_kernels
-#define SHARED_FUNCTIONS GENERAL_FUNCTION(shared, true, BB_MAX_K)
-#define SHARED_ROW {{shared, shared, shared}, {shared, shared, shared}, find_in_range},
-#define VARIANT_FUNCTIONS(max_k)                    \
-    GENERAL_FUNCTION(general_##max_k, false, max_k) \
-    USUAL_FUNCTION(test_##max_k, BB_OP_TEST, max_k) \
-    USUAL_FUNCTION(mark_##max_k, BB_OP_MARK, max_k) \
+#define RARE_FUNCTIONS
+#define RARE_ROW {{any_pass, any_pass, any_pass}, any_pass, find_in_range},
+#define VARIANT_FUNCTIONS(max_k)                                                        \
+    __attribute__((noinline)) static size_t general_##max_k(PASS_PARAMETERS) {          \
+        const request r = {filter, keys, count, bitmap, job};                           \
+        return has_general_copy(max_k)                                                  \
+                   ? run_pass(pass_of(&r, (bb_op)job.op, false, max_k, true), &r, NULL) \
+                   : any_pass(filter, keys, count, bitmap, job);                        \
+    }                                                                                   \
+    USUAL_FUNCTION(test_##max_k, BB_OP_TEST, max_k)                                     \
+    USUAL_FUNCTION(mark_##max_k, BB_OP_MARK, max_k)                                     \
     USUAL_FUNCTION(mark_new_##max_k, BB_OP_MARK_NEW, max_k)
-#define VARIANT_ROW(max_k)                                \
-    {{test_##max_k, mark_##max_k, mark_new_##max_k},      \
-     {general_##max_k, general_##max_k, general_##max_k}, \
-     find_in_range},
+#define VARIANT_ROW(max_k) \
+    {{test_##max_k, mark_##max_k, mark_new_##max_k}, general_##max_k, find_in_range},
 
 #endif

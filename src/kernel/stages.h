@@ -66,7 +66,8 @@ BB_INLINE void place_group(const context *c, bool scalar_offsets, const uint64_t
             }
             memcpy(slot + i, each, sizeof each);
         } else {
-            put_word(slot + i, 0, offsets + added);
+            put_word(slot + i, 0,
+                     (spec.is_ribbon ? low_product(offsets, c->s.k) : offsets) + added);
         }
         spread(keys, c->s, slot + GROUP + i);
     }
@@ -83,7 +84,7 @@ BB_INLINE void put_next_keys(const uint64_t *mixed, uint64_t *next) {
 BB_INLINE void prefetch_keys(const context *c, const uint64_t *slot, unsigned first, unsigned end) {
     BB_UNROLL
     for (unsigned i = first; i < end; i++) {
-        prefetch_block(c->op, block_at(base_of(c), slot[i]));
+        prefetch_block(c, block_at(base_of(c), slot[i]));
     }
 }
 
@@ -100,8 +101,15 @@ BB_INLINE unsigned probe_group(const context *c, const uint64_t *slot) {
     }
     const bb_op op = shared ? c->op : BB_OP_MARK_NEW;
     unsigned present = 0;
-    _Pragma("GCC unroll 2") for (unsigned i = 0; i < GROUP; i++) {
-        present |= (unsigned)apply(op, shared, block_at(base_of(c), slot[i]), words + i, c->s) << i;
+    const unsigned together = c->s.max_k == 8 ? 2 : 1;
+    BB_NO_UNROLL
+    for (unsigned first = 0; first < GROUP; first += together) {
+        BB_UNROLL
+        for (unsigned j = 0; j < together; j++) {
+            const unsigned i = first + j;
+            present |= (unsigned)apply(op, shared, block_at(base_of(c), slot[i]), words + i, c->s)
+                       << i;
+        }
     }
     return op == BB_OP_TEST ? present : present ^ 0xff;
 }

@@ -50,5 +50,6 @@ BB_INLINE bb_lanes in_each_lane(uint64_t value) {
 #include BB_BACKEND_HEADER
 
 #include "defaults.h"
+#include "ribbon.h"
 
 #endif

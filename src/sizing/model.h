@@ -33,6 +33,8 @@ extern const bb_model bb_model_classic;
 extern const bb_model bb_model_window;
 /* Eight bits in each of k / 8 lines or windows. */
 extern const bb_model bb_model_rounds;
+/* Rows of k bits, in bands of up to eight. */
+extern const bb_model bb_model_ribbon;
 
 bb_design bb_design_of(const bb_filter *filter);
 

@@ -99,8 +99,12 @@ static void fewest_blocks(bb_search *search, double fpr) {
     search->design.size = enough * block;
 }
 
-/* A little under what classic needs at the best k that the search may take. */
+/* A little under what classic needs at the best k that the search may take. No Bloom filter needs
+ * less. */
 static double hopeless_bytes(const bb_search *search, double fpr) {
+    if (search->design.spec->is_ribbon) {
+        return 0;
+    }
     double k = search->k_is_fixed ? search->design.k : fmax(-log2(fpr), next_k(search, 0, 1));
     return 0.97 * (double)search->keys * classic_bits_per_key(k, fpr) / 8;
 }

@@ -6,7 +6,7 @@
 
 #define ARROW_MAX_BYTES (UINT64_C(128) << 20)
 #define AUTOMATIC_MEMORY_ALLOWANCE 1.25
-enum { ARROW_MIN_BYTES = 32, DEFAULT_K = 8 };
+enum { ARROW_MIN_BYTES = 32, DEFAULT_K = 8, LARGE_RIBBON_BYTES = 1 << 18 };
 
 static uint64_t round_size(const bb_options *request, uint64_t size) {
     uint64_t rounded = bb_round_up(size, bb_layout_spec_of(request->layout)->block_bytes);
@@ -33,8 +33,18 @@ static uint64_t foldable_blocks(uint64_t blocks) {
 
 static bb_status size_for_rate(bb_search *search, double fpr) {
     double keys = (double)search->keys, limit = (double)search->design.hash->most_new_bytes;
-    double most = fmin(keys * BB_MAX_BITS_PER_KEY / 8, limit);
+    double most = fmin(
+        fmax(keys * BB_MAX_BITS_PER_KEY / 8, (double)bb_least_size(search->design.spec, BB_MAX_K)),
+        limit);
     if (bb_search_size(search, fpr, most)) {
+        /* A ribbon's next lower k can meet the rate so narrowly that the search passed it by. */
+        bb_search narrower = *search;
+        narrower.k_is_fixed = true;
+        if (search->design.spec->is_ribbon && !search->k_is_fixed && --narrower.design.k > 0 &&
+            bb_search_size(&narrower, fpr, (double)search->design.size)) {
+            search->design = narrower.design;
+            search->rate = narrower.rate;
+        }
         return BB_OK;
     }
     bool limited_by_size = most == limit && fpr > keys / 0x1p64;
@@ -55,7 +65,7 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
     bb_design *design = &search.design;
     bb_options smallest = *request;
     smallest.k = design->k;
-    smallest.size_bytes = design->spec->block_bytes;
+    smallest.size_bytes = bb_least_size(design->spec, (unsigned)bb_min(design->k, BB_MAX_K));
     bb_status status = bb_check_options(&smallest);
     if (status == BB_OK && !request->size_bytes) {
         status = size_for_rate(&search, request->fpr);
@@ -64,6 +74,13 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
         return status;
     }
     uint64_t size = round_size(request, request->size_bytes ? request->size_bytes : design->size);
+    const uint64_t least =
+        bb_least_size(design->spec, request->k || !request->capacity ? design->k : 1);
+    size = size > least ? size : least;
+    if (design->spec->is_ribbon && !request->size_bytes && size >= LARGE_RIBBON_BYTES) {
+        size = bb_round_up(size, BB_LINE_BYTES); /* which spares its builder a second sort */
+        search.k_is_fixed = true;
+    }
     if (request->arrow_sizes && size > ARROW_MAX_BYTES) {
         return BB_ERROR_ARROW_SIZE;
     }
@@ -81,7 +98,9 @@ static bb_status plan_layout(const bb_options *request, bb_plan *plan) {
                       .size_bytes = design->size,
                       .fpr = search.rate,
                       .hash = design->hash->id};
-    return request->fpr > 0 && search.rate > request->fpr ? BB_ERROR_UNREACHABLE : BB_OK;
+    const bool overflows = design->spec->is_ribbon && search.rate == 1;
+    return overflows || (request->fpr > 0 && search.rate > request->fpr) ? BB_ERROR_UNREACHABLE
+                                                                         : BB_OK;
 }
 
 /* Whether classic has a lower rate than this in four fifths of the size. It must keep to the
@@ -198,7 +217,9 @@ bb_status bb_plan_filter(const bb_options *options, bb_plan *plan) {
         request.layout == BB_LAYOUT_AUTO) {
         request.layout = BB_LAYOUT_PARQUET;
     }
-    if (!request.capacity && !request.size_bytes) {
+    if (!request.capacity && !request.size_bytes && request.layout == BB_LAYOUT_RIBBON) {
+        request.capacity = 1; /* even an empty one passes 2^-k */
+    } else if (!request.capacity && !request.size_bytes) {
         request.size_bytes = 1; /* no keys: one block meets any rate */
     } else if (request.fpr > 0 && !request.capacity) {
         /* A rate alone settles the layout and k, which hardly depend on the number of keys. */

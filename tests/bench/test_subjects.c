@@ -129,7 +129,7 @@ TEST(every_shape_of_keys_is_distinct_and_as_described) {
 TEST(a_fan_out_reaches_exactly_its_filters) {
     const uint64_t keys[] = {1, 2, 3};
     const uint32_t in_second[] = {1, 1, 1}, from_last[] = {7, 7, 7};
-    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+    EACH_LAYOUT(layout) {
         point p = planned(bb_layout_name(layout), 64 * KIB);
         p.filters = 8;
         instance in;

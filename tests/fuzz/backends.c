@@ -15,14 +15,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     memcpy(keys, data + CHOICES, size - CHOICES);
-    agreement_case test = {{.layout = (bb_layout)(1 + data[0] % 8),
+    /* Options that do not go together are refused by the plan below. */
+    agreement_case test = {{.layout = (bb_layout)(1 + data[0] % 16),
                             .k = 1U + data[1] % BB_MAX_K,
                             .size_bytes = 1 + (uint64_t)data[2] * data[3],
                             .seed = data[4] / 64U,
-                            .concurrent = data[5] % 2 && 1 + data[0] % 8 != BB_LAYOUT_WINDOW,
-                            .hash = data[5] % 8 < 2 && 1 + data[0] % 8 != BB_LAYOUT_PARQUET
-                                        ? BB_HASH_STIRRED
-                                        : BB_HASH_DEFAULT},
+                            .concurrent = data[5] % 2,
+                            .hash = data[5] % 8 < 2 ? BB_HASH_STIRRED : BB_HASH_DEFAULT},
                            (bb_key_type)(data[6] % KEY_TYPES),
                            keys,
                            (size - CHOICES) / sizeof *keys,

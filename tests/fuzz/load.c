@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER = 64, SIZE_AT = 32, BITS_CHECKSUM_AT = 40, HEADER_CHECKSUM_AT = 56 };
+enum { BATCH = 64, HEADER = 64, SIZE_AT = 32, BITS_CHECKSUM_AT = 40, HEADER_CHECKSUM_AT = 56 };
 
 static void open_bytes(const uint8_t *data, size_t size) {
     bb_filter *copied;
@@ -20,16 +20,20 @@ static void open_bytes(const uint8_t *data, size_t size) {
         abort();
     }
     if (status == BB_OK) {
-        uint8_t *again = malloc(size);
+        uint8_t *again = malloc(size), bitmap[BATCH / 8];
+        const bool fixed = bb_options_of(view).layout == BB_LAYOUT_RIBBON;
+        const bb_keys bytes = bb_keys_of(BB_KEYS_U8, data, NULL, 0, BATCH);
         if (bb_serialize(view, again, size) != BB_OK ||
             memcmp(again, data, bb_serialized_size(view)) != 0 ||
             bb_may_contain(view, data, size) != bb_may_contain(copied, data, size) ||
-            bb_insert(copied, data, size) != BB_OK || !bb_may_contain(copied, data, size) ||
+            bb_may_contain_batch(view, bytes, bitmap) !=
+                bb_may_contain_batch(copied, bytes, bitmap) ||
+            bb_insert(copied, data, size) != (fixed ? BB_ERROR_READ_ONLY : BB_OK) ||
             !(bb_estimate(view).fpr <= 1)) {
             abort();
         }
         bb_shrink(copied, 0.5);
-        if (!bb_may_contain(copied, data, size)) {
+        if (!fixed && !bb_may_contain(copied, data, size)) {
             abort();
         }
         free(again);

@@ -145,12 +145,39 @@ static const char *check_lookups(fixture *f, const bb_filter *filter) {
     return NULL;
 }
 
+/* Replaces the filter with one that a builder makes of these keys, in the same size. */
+static bool build(fixture *f, bb_keys keys) {
+    bb_builder *builder;
+    bb_destroy(f->filter);
+    f->filter = NULL;
+    const bool built = bb_builder_create(&f->options, &builder) == BB_OK &&
+                       bb_builder_add(builder, keys) == BB_OK &&
+                       bb_builder_finish(builder, &f->filter) == BB_OK;
+    bb_builder_destroy(builder);
+    return built;
+}
+
+/* A ribbon's rows are its builder's choice, so the reference only checks that they pass. */
+static bool holds_reference_keys(fixture *f, size_t count) {
+    if (f->options.layout != BB_LAYOUT_RIBBON) {
+        memset(f->bits, 0, f->options.size_bytes);
+        run_reference(f, count, true);
+        return memcmp(bb_data(f->filter), f->bits, f->options.size_bytes) == 0;
+    }
+    memcpy(f->bits, bb_data(f->filter), f->options.size_bytes);
+    size_t answered = run_reference(f, count, false);
+    for (size_t i = 0; i < count; i++) {
+        answered += row_of(f, i)->is_null;
+    }
+    return answered == count;
+}
+
 static const char *check_half_full(fixture *f, size_t misalignment) {
     bb_keys half = f->keys;
     half.count /= 2;
-    memset(f->bits, 0, f->options.size_bytes);
-    run_reference(f, half.count, true);
-    bb_insert_batch(f->filter, half);
+    if (!build(f, half) || !holds_reference_keys(f, half.count)) {
+        return "builder";
+    }
     const char *fault = check_lookups(f, f->filter);
 
     size_t size = bb_serialized_size(f->filter);
@@ -169,17 +196,23 @@ static const char *check_half_full(fixture *f, size_t misalignment) {
 const char *find_disagreement(const agreement_case *test) {
     size_t n = test->count;
     fixture f = {.bitmap_bytes = (n + 7) / 8};
-    if (bb_create(&test->options, &f.filter) != BB_OK) {
+    const bool is_ribbon = test->options.layout == BB_LAYOUT_RIBBON;
+    bb_options options = test->options;
+    options.size_bytes +=
+        is_ribbon ? 32 + (n / 14 + 8) * options.k : 0; /* room for half the keys */
+    bb_plan plan;
+    if (bb_plan_filter(&options, &plan) != BB_OK ||
+        (!is_ribbon && bb_create(&options, &f.filter) != BB_OK)) {
         return "create";
     }
-    f.options = bb_options_of(f.filter);
+    f.options = plan.options;
     void *owned[] = {
         f.positions = must_allocate(n, sizeof *f.positions),
         f.rows = must_allocate(n, sizeof *f.rows), f.bits = must_allocate(f.options.size_bytes, 1),
         f.bitmap = must_allocate(f.bitmap_bytes, 1), f.expected = must_allocate(f.bitmap_bytes, 1)};
     f.column = make_column(&f.options, test);
     f.keys = f.column.keys;
-    const char *fault = check_inserts(&f);
+    const char *fault = is_ribbon ? NULL : check_inserts(&f);
     fault = fault ? fault : check_half_full(&f, test->misalignment);
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) {
         free(owned[i]);

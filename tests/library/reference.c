@@ -14,6 +14,9 @@ static uint64_t mix(uint64_t x) {
 
 static uint64_t first_word(const bb_options *filter, uint64_t x) {
     uint64_t salt = mix(filter->seed + 0x9e3779b97f4a7c15);
+    if (filter->layout == BB_LAYOUT_RIBBON && filter->size_bytes % 64) {
+        salt = mix(salt + filter->size_bytes + 0x9e3779b97f4a7c15);
+    }
     if (filter->hash == BB_HASH_STIRRED) {
         return mix(x ^ salt);
     }
@@ -98,7 +101,40 @@ void reference_positions(const bb_options *filter, uint64_t hash, uint64_t *posi
     }
 }
 
+static bool band_passes(const uint8_t *window, unsigned width, uint64_t mask) {
+    for (unsigned bit = 0; bit < width; bit++) {
+        unsigned sum = 0;
+        for (unsigned row = 0; row < 64; row++) {
+            sum += (unsigned)(mask >> row & 1) & (unsigned)window[row / 8 * width + bit] >> row % 8;
+        }
+        if (sum % 2) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool ribbon_passes(const bb_options *filter, const uint8_t *bits, uint64_t hash) {
+    const unsigned bands = (filter->k + 7) / 8;
+    const uint64_t blocks = (filter->size_bytes - 32) / filter->k;
+    uint64_t w = first_word(filter, hash);
+    bits += 16;
+    for (unsigned band = 0; band < bands; band++) {
+        const unsigned width = filter->k / bands + (band < filter->k % bands);
+        const uint64_t h = w * block_multiplier;
+        if (!band_passes(bits + choose(filter, h, blocks - 7) * width, width, w)) {
+            return false;
+        }
+        bits += blocks * width;
+        w ^= h << 32 | h >> 32;
+    }
+    return true;
+}
+
 bool reference_probe(const bb_options *filter, uint8_t *bits, uint64_t hash, bool insert) {
+    if (filter->layout == BB_LAYOUT_RIBBON) {
+        return ribbon_passes(filter, bits, hash);
+    }
     uint64_t positions[BB_MAX_K];
     unsigned k = filter->k;
     reference_positions(filter, hash, positions);

@@ -25,10 +25,11 @@ static void run_case(bb_options options, size_t count) {
                                              : draw;
     }
     options.seed = options.layout == BB_LAYOUT_PARQUET ? 0 : next_random(&state) % 3;
-    options.hash = options.layout != BB_LAYOUT_PARQUET && next_random(&state) % 4 == 0
+    options.hash = options.layout != BB_LAYOUT_PARQUET && options.layout != BB_LAYOUT_RIBBON &&
+                           next_random(&state) % 4 == 0
                        ? BB_HASH_STIRRED
                        : BB_HASH_DEFAULT;
-    options.concurrent &= options.layout != BB_LAYOUT_WINDOW;
+    options.concurrent &= options.layout != BB_LAYOUT_WINDOW && options.layout != BB_LAYOUT_RIBBON;
     agreement_case test = {options,
                            (bb_key_type)(next_random(&state) % KEY_TYPES),
                            keys + shift,
@@ -55,7 +56,8 @@ static void run_shape(bb_options options) {
         options.concurrent = true;
         run_case(options, count);
     }
-    if (k <= 17) { /* several chunks or groups, in a filter large enough to be prefetched */
+    if (k <= 17 ||
+        k % 8 == 0) { /* several chunks or groups, in a filter large enough to be prefetched */
         for (unsigned i = 0; i < (stride == 1 ? 12 : 2); i++) {
             options.size_bytes = i % 2 ? (uint64_t)k * 500 : 2200000;
             options.concurrent = (k + i) % 3 == 0;

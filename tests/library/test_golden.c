@@ -76,6 +76,23 @@ TEST(released_files_open_and_are_written_again_bit_for_bit) {
     }
 }
 
+/* A later builder may choose other rows, so this pins only how they are read. */
+TEST(released_ribbons_hold_their_keys) {
+    static const unsigned widths[] = {7, 19};
+    for (size_t i = 0; i < LENGTH(widths); i++) {
+        char path[4096];
+        snprintf(path, sizeof path, "%s/v2-ribbon-%u.bb", GOLDEN, widths[i]);
+        bb_filter *ribbon;
+        assert_ok(bb_load(path, &ribbon));
+        for (uint64_t key = 0; key < KEYS; key++) {
+            assert_true(bb_may_contain_u64(ribbon, key * 1000003 - 500000000));
+        }
+        assert_true(bb_estimate(ribbon).keys == KEYS);
+        assert_in_range(count_range(ribbon, 0, 100000), i ? 0 : 700, i ? 3 : 900);
+        bb_destroy(ribbon);
+    }
+}
+
 TEST(a_shrunk_parquet_filter_equals_that_of_duckdb) {
     const char *paths[] = {GOLDEN "/duckdb-integers.bits", GOLDEN "/duckdb-strings.bits"};
     for (size_t strings = 0; strings < LENGTH(paths); strings++) {
@@ -97,6 +114,7 @@ TEST(a_shrunk_parquet_filter_equals_that_of_duckdb) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(released_files_open_and_are_written_again_bit_for_bit),
+        cmocka_unit_test(released_ribbons_hold_their_keys),
         cmocka_unit_test(a_shrunk_parquet_filter_equals_that_of_duckdb),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

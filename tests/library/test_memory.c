@@ -92,6 +92,39 @@ TEST(running_out_is_a_status_and_leaks_nothing) {
     }
 }
 
+/* Repeats a call until it succeeds, with each of its allocations failing in turn. */
+#define UNTIL_GRANTED(call)                                    \
+    for (long failure = 0, done = false; !done; failure++) {   \
+        failing_call = calls + failure;                        \
+        const bb_status status = (call);                       \
+        done = calls <= failing_call;                          \
+        assert_status(status, done ? BB_OK : BB_ERROR_MEMORY); \
+    }
+
+TEST(a_builder_that_runs_out_keeps_its_keys_and_leaks_nothing) {
+    enum { PART = 150000, PARTS = 8 };
+    static uint64_t keys[PART];
+    static const bb_layout layouts[] = {BB_LAYOUT_RIBBON, BB_LAYOUT_SECTORIZED};
+    for (size_t i = 0; i < LENGTH(layouts); i++) {
+        const bb_options options = {.capacity = 10, .fpr = 0.01, .layout = layouts[i]};
+        bb_builder *builder = NULL;
+        bb_filter *filter = NULL;
+        UNTIL_GRANTED(bb_builder_create(&options, &builder))
+        for (uint64_t key = 0; key < PARTS * PART; key++) {
+            keys[key % PART] = key;
+            if (key % PART == PART - 1) {
+                UNTIL_GRANTED(bb_builder_add(builder, bb_keys_u64(keys, PART)))
+            }
+        }
+        UNTIL_GRANTED(bb_builder_finish(builder, &filter))
+        failing_call = -1;
+        assert_int_equal(count_range(filter, 0, PARTS * PART), PARTS * PART);
+        bb_destroy(filter);
+        bb_builder_destroy(builder);
+        assert_true(blocks == 0 && mapped_bytes == 0);
+    }
+}
+
 TEST(a_filter_takes_its_bits_and_calls_take_nothing) {
     EACH_LAYOUT(layout) {
         bb_filter *filter = create((bb_options){.size_bytes = LARGE, .layout = layout});
@@ -140,6 +173,7 @@ TEST(shrinking_gives_the_memory_back) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(running_out_is_a_status_and_leaks_nothing),
+        cmocka_unit_test(a_builder_that_runs_out_keeps_its_keys_and_leaks_nothing),
         cmocka_unit_test(a_filter_takes_its_bits_and_calls_take_nothing),
         cmocka_unit_test(wraps_allocate_nothing),
         cmocka_unit_test(shrinking_gives_the_memory_back),

@@ -181,7 +181,8 @@ TEST(a_given_k_is_compared_with_classic_at_that_k) {
 }
 
 TEST(no_keys_get_the_smallest_filter) {
-    for (bb_layout layout = 0; layout == 0 || bb_layout_name(layout); layout++) {
+    assert_int_equal(plan_of((bb_options){.fpr = 1e-30}).size_bytes, 64);
+    EACH_LAYOUT(layout) {
         bb_plan plan = plan_of((bb_options){.fpr = 1e-30, .layout = layout});
         assert_int_equal(plan.size_bytes,
                          plan_of((bb_options){.size_bytes = 1, .layout = layout}).size_bytes);

@@ -1,0 +1,234 @@
+/* Builders, and the ribbons that only they make. */
+#include "check.h"
+#include "key_shapes.h"
+#include "random.h"
+
+enum { MOST_KEYS = 300000 };
+static uint64_t keys[2 * MOST_KEYS];
+static uint8_t bitmap[2 * MOST_KEYS / 8];
+
+/* Adds the keys in uneven parts. */
+static bb_filter *build(bb_options options, const uint64_t *from, size_t count) {
+    bb_builder *builder;
+    bb_filter *filter;
+    assert_ok(bb_builder_create(&options, &builder));
+    for (size_t done = 0, part = 1; done < count; done += part, part *= 3) {
+        assert_ok(bb_builder_add(
+            builder, bb_keys_u64(from + done, part < count - done ? part : count - done)));
+    }
+    assert_ok(bb_builder_finish(builder, &filter));
+    bb_builder_destroy(builder);
+    assert_int_equal(bb_may_contain_u64_batch(filter, from, count, bitmap), count);
+    return filter;
+}
+
+static void shape_keys(unsigned shape, uint64_t first, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = shaped_key(shape, first + i);
+    }
+}
+
+static uint64_t planned_size(bb_options options, uint64_t count) {
+    bb_plan plan;
+    options.capacity = count;
+    assert_ok(bb_plan_filter(&options, &plan));
+    return plan.size_bytes;
+}
+
+TEST(every_layout_meets_its_rate_in_about_its_planned_size) {
+    uint64_t state = 0;
+    for (bb_layout layout = 0; layout == 0 || bb_layout_name(layout); layout++) {
+        for (unsigned i = 0; i < 40; i++) {
+            const size_t count =
+                i < 3 ? i : (size_t)pow(10, (double)(next_random(&state) % 470) / 100);
+            const bb_options options = {
+                .fpr = pow(10, -0.4 - (double)(next_random(&state) % 300) / 100), .layout = layout};
+            shape_keys(i % KEY_SHAPES, i, count);
+            bb_filter *filter = build(options, keys, count);
+            assert_true(bb_estimate(filter).fpr <= options.fpr);
+            assert_true(count < 5000 || (double)bb_size_bytes(filter) <
+                                            1.06 * (double)planned_size(options, count));
+            assert_true(layout == BB_LAYOUT_PARQUET ||
+                        bb_options_of(filter).stated_fpr == (float)options.fpr);
+            bb_destroy(filter);
+        }
+    }
+}
+
+TEST(order_and_repeats_change_no_bit) {
+    static const size_t counts[] = {1, 700, 9000, MOST_KEYS};
+    static const bb_options requests[] = {{.fpr = 0.004, .layout = BB_LAYOUT_RIBBON},
+                                          {.fpr = 1e-5, .layout = BB_LAYOUT_RIBBON, .seed = 3},
+                                          {.fpr = 0.01}};
+    uint64_t state = 0;
+    for (size_t i = 0; i < LENGTH(counts) * LENGTH(requests); i++) {
+        const size_t count = counts[i % LENGTH(counts)];
+        bb_options options = requests[i / LENGTH(counts)];
+        shape_keys(0, 0, count);
+        bb_filter *once = build(options, keys, count);
+        for (size_t j = count; j < 2 * count; j++) { /* half of the repeats are of one key */
+            const size_t other = next_random(&state) % j;
+            const uint64_t repeat = shaped_key(0, j % 2 ? 0 : next_random(&state) % count);
+            keys[j] = keys[other];
+            keys[other] = repeat;
+        }
+        for (unsigned backend = 0; (options.backend = bb_backend_name(backend)); backend++) {
+            bb_filter *again = build(options, keys, 2 * count);
+            assert_same_bits(once, again);
+            bb_destroy(again);
+        }
+        bb_destroy(once);
+    }
+}
+
+TEST(a_builder_goes_on_after_finishing) {
+    const bb_options options = {.capacity = 10, .fpr = 0.001, .layout = BB_LAYOUT_RIBBON};
+    bb_builder *builder;
+    bb_filter *first, *second;
+    shape_keys(0, 0, 20000);
+    assert_ok(bb_builder_create(&options, &builder));
+    assert_ok(bb_builder_add(builder, bb_keys_u64(keys, 15000)));
+    assert_ok(bb_builder_finish(builder, &first));
+    assert_ok(bb_builder_add(builder, bb_keys_u64(keys + 10000, 10000)));
+    assert_ok(bb_builder_finish(builder, &second));
+    bb_filter *direct = build(options, keys, 20000);
+    assert_same_bits(second, direct);
+    assert_true(bb_estimate(first).keys == 15000 && bb_estimate(second).keys == 20000);
+    bb_destroy(first), bb_destroy(second), bb_destroy(direct);
+    bb_builder_destroy(builder);
+}
+
+TEST(thousands_of_ribbons_each_keep_their_promise) {
+    static const double rates[] = {0.5, 0.3, 0.1, 0.0625, 0.01, 0.004, 0.001, 1e-6, 1e-9};
+    enum { PROBES = 2000 };
+    uint64_t state = 0;
+    double passed = 0, expected = 0;
+    for (unsigned i = 0; i < 3000; i++) {
+        const size_t count =
+            (size_t)pow(10, (double)(next_random(&state) % (i % 50 ? 330 : 500)) / 100);
+        const bb_options options = {
+            .fpr = rates[i % LENGTH(rates)], .layout = BB_LAYOUT_RIBBON, .seed = i};
+        shape_keys(i % KEY_SHAPES, 0, count + PROBES);
+        bb_filter *ribbon = build(options, keys, count);
+        const double rate = bb_estimate(ribbon).fpr;
+        const double found = (double)bb_may_contain_u64_batch(ribbon, keys + count, PROBES, bitmap);
+        assert_true(rate <= options.fpr);
+        assert_true(found <= PROBES * rate + 5 * sqrt(PROBES * rate) + 3);
+        passed += found, expected += PROBES * rate;
+        bb_destroy(ribbon);
+    }
+    assert_near(passed, expected, 0.01);
+}
+
+/* The estimate is what the promise rests on, so it must also see a ribbon that is bad. */
+TEST(a_crowded_ribbon_has_the_rate_that_is_estimated) {
+    enum { COUNT = 50000, PROBES = 2000000 };
+    shape_keys(0, 0, COUNT);
+    for (unsigned k = 5; k <= 17; k += 3) {
+        bb_filter *ribbon = build((bb_options){.size_bytes = COUNT * 1025 / 8000 * k + 32,
+                                               .k = k,
+                                               .layout = BB_LAYOUT_RIBBON},
+                                  keys, COUNT);
+        const double rate = bb_estimate(ribbon).fpr;
+        assert_true(rate > ldexp(2, -(int)k));
+        assert_near((double)count_range(ribbon, UINT64_C(1) << 50, PROBES), rate * PROBES,
+                    4 / sqrt(rate * PROBES));
+        bb_destroy(ribbon);
+    }
+}
+
+TEST(a_ribbon_is_a_quarter_smaller) {
+    static const double rates[] = {0.01, 0.004, 0.001, 1e-6}, most_bits[] = {7.7, 8.9, 11.4, 23.5};
+    shape_keys(0, 0, MOST_KEYS);
+    for (size_t i = 0; i < LENGTH(rates); i++) {
+        for (size_t count = 10000; count <= MOST_KEYS; count *= 5) {
+            bb_filter *ribbon =
+                build((bb_options){.fpr = rates[i], .layout = BB_LAYOUT_RIBBON}, keys, count);
+            assert_true(8 * (double)bb_size_bytes(ribbon) <= most_bits[i] * (double)count);
+            bb_destroy(ribbon);
+        }
+    }
+}
+
+TEST(a_ribbon_is_an_ordinary_read_only_filter) {
+    const bb_options options = {.fpr = 0.001, .layout = BB_LAYOUT_RIBBON};
+    shape_keys(0, 0, 1000);
+    bb_filter *ribbon = build(options, keys, 1000), *copy, *wrapped, *created;
+    const bb_options own = bb_options_of(ribbon);
+    bb_handle handle;
+    bool was_new;
+    assert_ok(bb_copy(ribbon, &copy));
+    assert_ok(bb_wrap(&own, (void *)bb_data(ribbon), bb_size_bytes(ribbon), &handle, &wrapped));
+    bb_filter *const all[] = {ribbon, copy, wrapped};
+    assert_int_equal(bb_may_contain_each_u64((const bb_filter *const *)all, 3, keys[7], bitmap), 3);
+    for (size_t i = 0; i < LENGTH(all); i++) {
+        const bb_status refusals[] = {bb_insert(all[i], "a", 1),
+                                      bb_insert_u64_batch(all[i], keys, 3),
+                                      bb_insert_u64_batch(all[i], keys, 300),
+                                      bb_insert_new_u64(all[i], 1, &was_new),
+                                      bb_insert_shard(all[i], bb_keys_u64(keys, 9), 0, 2),
+                                      bb_merge(all[i], ribbon),
+                                      bb_intersect(all[i], ribbon),
+                                      bb_shrink(all[i], 0.5),
+                                      bb_clear(all[i]),
+                                      bb_set_concurrent(all[i], true)};
+        for (size_t j = 0; j < LENGTH(refusals); j++) {
+            assert_status(refusals[j], BB_ERROR_READ_ONLY);
+        }
+    }
+    assert_status(bb_create(&own, &created), BB_ERROR_UNSUPPORTED);
+    assert_status(bb_wrap(&own, keys, 64, &handle, &wrapped), BB_ERROR_BUFFER);
+    bb_destroy(ribbon), bb_destroy(copy);
+}
+
+TEST(bad_requests_are_refused_before_any_key) {
+    static const struct {
+        bb_options options;
+        bb_status status;
+    } cases[] = {
+        {{.capacity = 5}, BB_ERROR_NO_SIZE},
+        {{.fpr = 1}, BB_ERROR_RATE},
+        {{.fpr = 2, .size_bytes = 64}, BB_ERROR_RATE},
+        {{.fpr = 0.1, .layout = BB_LAYOUT_SECTORIZED, .k = 5}, BB_ERROR_K},
+        {{.fpr = 0.1, .backend = "sse9"}, BB_ERROR_BACKEND},
+        {{.fpr = 0.1, .capacity = UINT64_MAX}, BB_ERROR_TOO_LARGE},
+        {{.fpr = 0.1, .layout = BB_LAYOUT_RIBBON, .concurrent = true}, BB_ERROR_UNSUPPORTED},
+        {{.fpr = 0.1, .layout = BB_LAYOUT_RIBBON, .foldable = true}, BB_ERROR_UNSUPPORTED},
+        {{.fpr = 0.1, .layout = BB_LAYOUT_RIBBON, .hash = BB_HASH_STIRRED}, BB_ERROR_HASH},
+        {{.fpr = 0.001, .layout = BB_LAYOUT_RIBBON, .k = 8}, BB_ERROR_UNREACHABLE}};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        bb_builder *builder = (bb_builder *)keys;
+        assert_status(bb_builder_create(&cases[i].options, &builder), cases[i].status);
+        assert_null(builder);
+    }
+}
+
+TEST(a_size_that_is_too_small_is_refused_at_the_end) {
+    static const bb_options requests[] = {{.size_bytes = 4096, .fpr = 0.01},
+                                          {.size_bytes = 4096, .layout = BB_LAYOUT_RIBBON}};
+    shape_keys(0, 0, 40000);
+    for (size_t i = 0; i < LENGTH(requests); i++) {
+        bb_builder *builder;
+        bb_filter *filter;
+        assert_ok(bb_builder_create(&requests[i], &builder));
+        assert_ok(bb_builder_add(builder, bb_keys_u64(keys, 40000)));
+        assert_status(bb_builder_finish(builder, &filter), BB_ERROR_UNREACHABLE);
+        assert_null(filter);
+        bb_builder_destroy(builder);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_layout_meets_its_rate_in_about_its_planned_size),
+        cmocka_unit_test(order_and_repeats_change_no_bit),
+        cmocka_unit_test(a_builder_goes_on_after_finishing),
+        cmocka_unit_test(thousands_of_ribbons_each_keep_their_promise),
+        cmocka_unit_test(a_crowded_ribbon_has_the_rate_that_is_estimated),
+        cmocka_unit_test(a_ribbon_is_a_quarter_smaller),
+        cmocka_unit_test(a_ribbon_is_an_ordinary_read_only_filter),
+        cmocka_unit_test(bad_requests_are_refused_before_any_key),
+        cmocka_unit_test(a_size_that_is_too_small_is_refused_at_the_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
