@@ -53,7 +53,6 @@ static void print_manual(void) {
         print_roff(".PP\nExample:\n.IP\n", c->example, "");
     }
     puts(".SH ENVIRONMENT\n.TP\n.B BLOCKBLOOM_BACKEND\nForces avx512, avx2, neon or portable.\n"
-         ".TP\n.B TMPDIR\nWhere build keeps the keys' hashes when it has no count.\n"
          ".SH EXIT STATUS\n0 on success, 1 on failure, 2 on wrong usage.\n"
          "As with grep, query gives 0 if it selected a line, 1 if none, and 2 on any error.");
 }

@@ -30,7 +30,7 @@ same "$(fact layout sized.bb) $(fact k sized.bb) $(fact size_bytes sized.bb)" "s
 # Repeats take no room, and are no surplus.
 build --out keys.bb keys.txt
 build --out thrice.bb keys.txt keys.txt keys.txt
-between 0.98 "$(fact size_bytes thrice.bb) / $(fact size_bytes keys.bb)" 1.05
+cmp thrice.bb keys.bb
 build --count 100k --out counted.bb keys.txt keys.txt
 lacks "more than" build.err
 build --count 95k --out counted.bb keys.txt
@@ -40,7 +40,6 @@ refuses 1 "far more keys" build --count 80k --out old.bb keys.txt
 cmp keys.bb old.bb
 refuses 1 "far more keys" build --count 1000 --out none.bb - < <(seq inf)
 refuses 1 "holds no keys" build --out none.bb /dev/null
-TMPDIR=missing refuses 1 "give --count, or set TMPDIR" build --out none.bb keys.txt
 refuses 1 "cannot write no/such.bb" build --out no/such.bb keys.txt
 refuses 2 "would replace the keys" build --out keys.txt keys.txt
 refuses 1 "--size 1KiB is too small" build --size 1KiB --out none.bb keys.txt
@@ -154,6 +153,33 @@ blockbloom merge unstated.bb stated.bb --key-type integers --out both.bb
 same "$(fact key_type both.bb)" integers
 refuses 1 "goes on after its filter" merge - --out none.bb < <(cat a.bb b.bb)
 [ ! -e none.bb ]
+
+# A ribbon is read like any other filter, and never changed.
+for way in "" "--count 1M" "--key-type integers --seed 5" "--ignore-case"; do
+    read -ra options <<<"$way"
+    build "${options[@]}" --static --fpr 2% --out ribbon.bb keys.txt
+    sort -r keys.txt keys.txt | build "${options[@]}" --layout ribbon --fpr 2% --out - - | cmp - ribbon.bb
+    blockbloom query --lazy ribbon.bb keys.txt | cmp - keys.txt
+    between 1500 "$(blockbloom query -c ribbon.bb absent.txt)" 4300
+    same "$(fact layout ribbon.bb) $(fact estimated_keys ribbon.bb) $(fact stated_fpr ribbon.bb)" "ribbon 100000 0.02"
+done
+build --static --fpr 1e-9 --out ribbon.bb keys.txt
+same "$(seq 99999 100002 | blockbloom dedup --count 9 --also ribbon.bb later.bb)" $'100001\n100002'
+same "$(seq 200000 | blockbloom query -c --also ribbon.bb later.bb)" 100002
+refuses 1 "ribbon.bb is a ribbon" add ribbon.bb absent.txt
+refuses 1 "ribbon.bb is a ribbon" dedup ribbon.bb absent.txt
+refuses 1 "ribbon.bb is a ribbon" merge keys.bb ribbon.bb --out none.bb
+refuses 1 "--force" build --static --count 9 --out ribbon.bb /dev/null
+for _ in 1 2; do
+    build --static --count 9 --out bare.bb /dev/null
+done
+same "$(fact estimated_keys bare.bb)" 0
+refuses 1 "--size 1KiB is too small" build --static --size 1KiB --out none.bb keys.txt
+refuses 1 "do not fit in memory" build --static --count 500G --out none.bb keys.txt
+refuses 2 "not --layout classic" build --static --layout classic --out none.bb keys.txt
+refuses 2 "--hash: " build --static --hash stirred --out none.bb keys.txt
+blockbloom size --count 1M --fpr 1% >sizes.txt
+same "$(grep -cE '^(multiline |ribbon .*never changes)' sizes.txt)" 2
 
 # Damage is named.
 head -c 5000 whole.bb >cut.bb

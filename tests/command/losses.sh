@@ -114,6 +114,7 @@ same "$(seq 5000 | cat - lists/1.txt | blockbloom query -c full.bb)" 105000
 if [[ $C_FLAGS != *-fsanitize* ]] && (ulimit -v 60000 && blockbloom --version) >/dev/null 2>&1; then
     head -c 60000000 /dev/zero | tr '\0' a >long.txt
     (ulimit -v 60000 && refuses 1 "line 1 is too long for the memory" build --count 9 --out none.bb long.txt)
+    (ulimit -v 60000 && refuses 1 "with --count" build --out none.bb - < <(seq inf))
 fi
 [ ! -e none.bb ]
 same "$(find . -name '*.tmp')" ""

@@ -17,6 +17,8 @@ same "$(wc -l <new.txt) $(grep -cFxf seen.txt new.txt || true)" "$((2000 - passe
 has "checksums       correct" output.txt
 same "$(cat matches.csv)" $'id,name\n8,"Grace, H."'
 
+head -n 1000 again.txt | cmp - <(head -n 1000 found.txt)
+between 0 "$(wc -c <fixed.bb) / $(wc -c <seen.bb)" 0.8
 cmp once.txt found.txt
 same "$(blockbloom query -c known.bb found.txt)" 2000
 tail -n 1000 found.txt | cmp - tuesday.txt

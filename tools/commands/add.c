@@ -22,6 +22,9 @@ static bool take_batch(void *context, const key_batch *batch) {
 }
 
 static bool add_keys(const arguments *args, key_input format, addition *a, held_file *out) {
+    if (!check_not_static(&a->file, "build it again from all the keys")) {
+        return false;
+    }
     char *const *paths = args->files + 1;
     int count = args->file_count - 1;
     apply_labels(&a->labels, &format);

@@ -1,22 +1,23 @@
+#include "harness/machine.h"
 #include "key_options.h"
 #include "shell/capacity.h"
 #include "shell/filter_output.h"
 #include "shell/key_files.h"
 #include "shell/key_labels.h"
-#include "shell/spool.h"
 
 #include <limits.h>
-#include <math.h>
 
 typedef struct {
     const arguments *args;
     key_input format;
     bb_options options; /* with no capacity if --count was not given */
     bb_filter *filter;
-    spool *waiting; /* NULL with --count */
-    key_limit room;
     uint64_t lines;
-} builder;
+    key_limit room; /* for keys that go straight into the filter */
+    /* For keys that wait until all have come. */
+    bb_builder *builder;
+    uint64_t collected, most_collected;
+} build;
 
 /* The library numbers both from 1, and takes 0 as its own choice. */
 static bool read_layout_and_hash(const arguments *args, bb_options *options) {
@@ -30,18 +31,19 @@ static bool read_layout_and_hash(const arguments *args, bb_options *options) {
                  choice_option(args, "hash", hashes, &hash);
     options->layout = (bb_layout)(layout + 1);
     options->hash = (bb_hash_id)(hash + 1);
+    if (valid && option(args, "static")) {
+        valid = !options->layout || options->layout == BB_LAYOUT_RIBBON ||
+                fail("--static makes a ribbon, and not --layout %s", option(args, "layout"));
+        options->layout = BB_LAYOUT_RIBBON;
+    }
     return valid;
 }
 
-/* A small filter hashes as the real one will, and shows at once what cannot be made. */
-static bb_options small_like(bb_options options) {
-    options.capacity = 1000;
-    options.size_bytes = smaller(options.size_bytes, 4 * KIB);
-    return options;
-}
-
+/* A plan for a few keys shows at once what cannot be made. */
 static bool check_combination(const bb_options *options) {
-    bb_options small = small_like(*options);
+    bb_options small = *options;
+    small.capacity = 1000;
+    small.size_bytes = smaller(options->size_bytes, 4 * KIB);
     bb_status status = bb_plan_filter(&small, &(bb_plan){0});
     const char *name = status == BB_ERROR_K      ? "k"
                        : status == BB_ERROR_SEED ? "seed"
@@ -70,70 +72,15 @@ static bool read_options(const arguments *args, const key_input *format, bb_opti
     return read_layout_and_hash(args, options) && check_combination(options);
 }
 
-static bool take_batch(void *context, const key_batch *batch) {
-    builder *b = context;
-    if (b->waiting) {
-        return spool_add(b->waiting, batch->keys);
-    }
-    bb_insert_batch(b->filter, batch->keys);
-    return count_lines(&b->room, b->filter, batch->keys.count);
+static bool take_files(build *b, batch_taker *take) {
+    return read_key_files(b->format, b->args->files, b->args->file_count, take, b, &b->lines);
 }
 
-static bool take_files(builder *b) {
-    return read_key_files(b->format, b->args->files, b->args->file_count, take_batch, b, &b->lines);
-}
-
-static const char *input_of(const builder *b) {
+static const char *input_of(const build *b) {
     return key_files_name(b->args->files, b->args->file_count);
 }
 
-static bool fill_from_spool(builder *b, double capacity, bb_stats *stats) {
-    bb_options options = b->options;
-    options.capacity = (uint64_t)ceil(capacity);
-    g_clear_pointer(&b->filter, bb_destroy);
-    if (!create_filter(&options, &b->filter) || !spool_insert_into(b->waiting, b->filter)) {
-        return false;
-    }
-    *stats = bb_estimate(b->filter);
-    return true;
-}
-
-/* Sizes for the lines, and again if the filter shows that many were repeats. Chance puts the rate
- * of the very bits above the expected one half the time; the margin makes that rare, and the loop
- * mends it. */
-static bool build_to_fit(builder *b) {
-    double lines = (double)b->lines, margin = b->options.fpr > 0 ? 3 * sqrt(lines) : 0;
-    double capacity = lines + margin;
-    bb_stats stats;
-    bool ok = fill_from_spool(b, capacity, &stats);
-    if (ok && stats.keys + doubt_in(stats.keys) < 0.95 * lines) {
-        capacity = stats.keys + doubt_in(stats.keys);
-        ok = fill_from_spool(b, capacity, &stats);
-    }
-    while (ok && b->options.fpr > 0 && stats.fpr > b->options.fpr) {
-        capacity = 1.02 * capacity + doubt_in(capacity);
-        ok = fill_from_spool(b, capacity, &stats);
-    }
-    return ok;
-}
-
-static bool build_without_count(builder *b) {
-    bb_options small = small_like(b->options);
-    bb_filter *hasher = NULL;
-    spool waiting = {0};
-    b->waiting = &waiting;
-    bool ok = create_filter(&small, &hasher) &&
-              spool_open(&waiting, b->format.integers ? NULL : hasher) && take_files(b) &&
-              (b->lines > 0 ||
-               fail("%s holds no keys; give --count to build an empty filter", input_of(b))) &&
-              build_to_fit(b);
-    b->waiting = NULL;
-    spool_close(&waiting);
-    bb_destroy(hasher);
-    return ok;
-}
-
-static bool check_size(const builder *b) {
+static bool check_size(const build *b) {
     double rate = b->options.size_bytes ? bb_estimate(b->filter).fpr : 0;
     return rate <= HIGHEST_UNSTATED_RATE ||
            fail("--size %s is too small for these keys: %s of all others would pass",
@@ -141,7 +88,7 @@ static bool check_size(const builder *b) {
 }
 
 /* No keys at all are most often the sign of a command that failed earlier in the pipeline. */
-static bool check_has_keys(const builder *b, const held_file *out) {
+static bool check_has_keys(const build *b, const held_file *out) {
     if (b->lines > 0) {
         return true;
     }
@@ -153,14 +100,63 @@ static bool check_has_keys(const builder *b, const held_file *out) {
     return true;
 }
 
-static bool build_for_count(builder *b, const held_file *out) {
+static bool insert_batch(void *context, const key_batch *batch) {
+    build *b = context;
+    bb_insert_batch(b->filter, batch->keys);
+    return count_lines(&b->room, b->filter, batch->keys.count);
+}
+
+static bool build_for_count(build *b) {
     b->room = limit_for_count(option(b->args, "count"), b->options.capacity);
-    return create_filter(&b->options, &b->filter) && take_files(b) && check_has_keys(b, out) &&
+    return create_filter(&b->options, &b->filter) && take_files(b, insert_batch) &&
            check_capacity(&b->room, b->filter);
 }
 
+/* The system hands out memory that it does not have, and would later kill the build for using it.
+ * So the lines are held to what fits: a hash of each, and its share of the filter. */
+static uint64_t most_lines_that_fit(bb_options options) {
+    enum { SAMPLE = 1000000 };
+    uint64_t memory = available_memory("").bytes;
+    options.capacity = SAMPLE;
+    bb_plan plan;
+    bool by_rate = !options.size_bytes && bb_plan_filter(&options, &plan) == BB_OK;
+    double bytes_a_line = sizeof(uint64_t) + (by_rate ? (double)plan.size_bytes / SAMPLE : 0);
+    return (uint64_t)((double)(memory - smaller(memory, options.size_bytes)) / bytes_a_line);
+}
+
+static bool check_builder(const build *b, bb_status status) {
+    if (status == BB_ERROR_MEMORY) {
+        return fail("the filter and 8 bytes for each line do not fit in memory; %s",
+                    b->options.layout == BB_LAYOUT_RIBBON
+                        ? "a filter that is not --static needs only itself, with --count"
+                        : "with --count, it needs only itself");
+    }
+    if (status == BB_ERROR_UNREACHABLE && b->options.size_bytes) {
+        return fail("--size %s is too small for these keys", option(b->args, "size"));
+    }
+    return status == BB_OK || fail("cannot make that filter: %s", bb_status_message(status));
+}
+
+static bool collect_batch(void *context, const key_batch *batch) {
+    build *b = context;
+    b->collected += batch->keys.count;
+    return check_builder(b, b->collected > b->most_collected
+                                ? BB_ERROR_MEMORY
+                                : bb_builder_add(b->builder, batch->keys));
+}
+
+static bool build_to_fit(build *b) {
+    b->most_collected = most_lines_that_fit(b->options);
+    bool fits = b->most_collected > b->options.capacity;
+    return check_builder(b, fits ? bb_builder_create(&b->options, &b->builder) : BB_ERROR_MEMORY) &&
+           take_files(b, collect_batch) &&
+           (b->lines > 0 || b->options.capacity ||
+            fail("%s holds no keys; give --count to build an empty filter", input_of(b))) &&
+           check_builder(b, bb_builder_finish(b->builder, &b->filter));
+}
+
 static int run(const arguments *args) {
-    builder b = {.args = args};
+    build b = {.args = args};
     key_labels labels;
     if (!read_key_format(args, &b.format) || !labels_from_options(args, &b.format, &labels)) {
         return EXIT_USAGE;
@@ -173,9 +169,12 @@ static int run(const arguments *args) {
     held_file out = {.lock = -1};
     int status = valid ? hold_output(args, &out) : EXIT_USAGE;
     if (status == EXIT_OK) {
-        bool built = b.options.capacity ? build_for_count(&b, &out) : build_without_count(&b);
-        status = built && check_size(&b) && save_filter(b.filter, &out) ? EXIT_OK : EXIT_FAILED;
+        bool is_sized = b.options.capacity && b.options.layout != BB_LAYOUT_RIBBON;
+        bool ok = (is_sized ? build_for_count(&b) : build_to_fit(&b)) && check_has_keys(&b, &out) &&
+                  check_size(&b) && save_filter(b.filter, &out);
+        status = ok ? EXIT_OK : EXIT_FAILED;
     }
+    bb_builder_destroy(b.builder);
     bb_destroy(b.filter);
     release_file(&out);
     return status;
@@ -194,6 +193,7 @@ const command build_command = {
             {"out", "FILE.bb", "the filter's file; '-' is standard output"},
             {"fpr", "RATE", "the highest false-positive rate (default 1%)"},
             {"count", "N", "size for so many distinct keys (default: for those that arrive)"},
+            {"static", NULL, "a ribbon: the smallest filter, but it takes no more keys later"},
             {"size", "SIZE", "a size such as 16MiB, instead of a rate"},
             {"layout", "NAME", "such as sectorized (default: the library's choice for the rate)"},
             {"k", "N", "the bits that a key sets (default: the best)"},

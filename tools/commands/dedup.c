@@ -106,6 +106,7 @@ static bool open_own(dedup *d) {
         }
     }
     return filter_file_open(path, FILTER_COPIED, &d->own) &&
+           check_not_static(&d->own, "give it to --also, and name a new file for the new keys") &&
            follow_labels(&d->job.labels, &d->own) && check_options_match(d);
 }
 

@@ -21,7 +21,9 @@ static char *describe(const bb_filter *filter) {
 }
 
 static bool open_part(merger *m, const char *path, filter_access access, filter_file *part) {
-    if (!filter_file_open(path, access, part) || !follow_labels(&m->labels, part)) {
+    if (!filter_file_open(path, access, part) ||
+        !check_not_static(part, "build one from all the keys, or ask several with query --also") ||
+        !follow_labels(&m->labels, part)) {
         return false;
     }
     float stated = bb_options_of(part->filter).stated_fpr;

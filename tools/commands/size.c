@@ -25,7 +25,9 @@ static void print_table(const need *n) {
         double size = (double)plan.size_bytes;
         printf("%10s %14.0f %8.2f %3u %10s%s\n", as_bytes(size).text, size,
                8 * size / (double)n->count, plan.k, as_percent(plan.fpr).text,
-               layout == automatic.layout ? "  (bb_create's default)" : "");
+               layout == automatic.layout   ? "  (bb_create's default)"
+               : layout == BB_LAYOUT_RIBBON ? "  (if the set never changes)"
+                                            : "");
     }
 }
 

@@ -121,6 +121,11 @@ bool check_unchanged(const filter_file *file) {
            fail("%s changed while it was in use; replace a filter with mv, not cp", file->name);
 }
 
+bool check_not_static(const filter_file *file, const char *advice) {
+    return bb_options_of(file->filter).layout != BB_LAYOUT_RIBBON ||
+           fail("%s is a ribbon (build --static), whose keys are fixed; %s", file->name, advice);
+}
+
 void filter_file_close(filter_file *file) {
     bb_destroy(file->copy);
     if (file->mapping) {

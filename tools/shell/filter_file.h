@@ -36,6 +36,9 @@ void filter_file_close(filter_file *file);
  * only once this has passed. */
 bool check_unchanged(const filter_file *file);
 
+/* Refuses a ribbon, for a command that would add keys to it or merge it. */
+bool check_not_static(const filter_file *file, const char *advice);
+
 /* An empty filter; one that the memory cannot hold is refused. */
 bool create_filter(const bb_options *options, bb_filter **filter);
 
