@@ -101,17 +101,15 @@ TEST(quoted_cells_give_their_text_wherever_a_read_ends) {
             uint64_t random = scramble(cell, seed);
             bool quoted = random >> 63;
             size_t length = cell == 50 * seed + seed % 3 ? 150000 : random % 40;
-            g_autoptr(GString) value = g_string_new("k");
-            for (size_t i = 0; i < length; i++) {
-                g_string_append_c(value, "ab\" ,\n"[scramble(i, random) % (quoted ? 6 : 4)]);
+            const char *quote = quoted ? "\"" : "";
+            g_string_append(text, quote);
+            for (size_t i = 0; i <= length; i++) {
+                const char *c = &"ab\" ,\n"[i ? scramble(i, random) % (quoted ? 6 : 4) : 0];
+                g_string_append(g_string_append_c(text, *c), *c == '"' ? quote : "");
+                g_string_append_len(expected, c, cell % 3 == 1);
             }
-            if (cell % 3 == 1) {
-                g_string_append_printf(expected, "%s|", value->str);
-            }
-            g_auto(GStrv) parts = g_strsplit(value->str, "\"", -1);
-            g_autofree char *written = g_strjoinv(quoted ? "\"\"" : "\"", parts);
-            const char *quote = quoted ? "\"" : "", *end = cell % 3 < 2 ? "," : "\r\n";
-            g_string_append_printf(text, "%s%s%s%s", quote, written, quote, end);
+            g_string_append(g_string_append(text, quote), cell % 3 < 2 ? "," : "\r\n");
+            g_string_append(expected, cell % 3 == 1 ? "|" : "");
         }
         g_autoptr(GString) keys = g_string_new("");
         g_autoptr(GString) rows = g_string_new("");
