@@ -4,6 +4,6 @@ set -euo pipefail
 # shellcheck source=tools/setup.sh
 . "$(dirname "$0")/setup.sh"
 
-install_packages "${packages[@]}" libcmocka-dev libleveldb-dev wamerican-insane parallel
+install_packages "${packages[@]}" libcmocka-dev libleveldb-dev wamerican-insane parallel acl
 build_in "$build" -DBLOCKBLOOM_BUILD_TESTS=ON "$@"
 ctest --test-dir "$build" --parallel "$jobs" --output-on-failure

@@ -40,7 +40,7 @@ static const option_spec options[] = {
 
 /* How `blockbloom build` is to read the keys: as pick did, or from a file that the user names. */
 static char *key_options_for_build(const arguments *args, const need *n) {
-    static const char *const shared[] = {"column", "delimiter"};
+    static const char *const shared[] = {"column", "delimiter", "quoting"};
     GString *words = g_string_new(has_string_keys(&n->workload) ? "" : "--key-type integers ");
     for (size_t i = 0; i < COUNT_OF(shared); i++) {
         if (applies_to_key_file(args, shared[i])) {
