@@ -1,4 +1,4 @@
-# The backends for the target CPU, and the flags of each. src/kernel/dispatch.c tests for the same flags.
+# The backends for the target CPU, and the flags of each. src/cpu.c tests for the same flags.
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" BLOCKBLOOM_X86_64)
 check_symbol_exists(__aarch64__ "" BLOCKBLOOM_AARCH64)

@@ -25,7 +25,7 @@ function(blockbloom_objects name)
   set(library_objects ${library_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB core CONFIGURE_DEPENDS common/*.c src/*.c src/builder/*.c src/kernel/*.c src/sizing/*.c src/storage/*.c)
+file(GLOB core CONFIGURE_DEPENDS common/*.c src/*.c src/builder/*.c src/kernel/*.c src/keys/*.c src/sizing/*.c src/storage/*.c)
 list(FILTER core EXCLUDE REGEX "/(arrays|bulk|solver)\\.c$")
 blockbloom_objects(blockbloom_core ${core})
 
@@ -46,9 +46,10 @@ foreach(backend IN LISTS backends)
   # They also choose what to unroll.
   foreach(part key batch)
     target_compile_options(blockbloom_${backend}_${part} PRIVATE
-      -fno-tree-vectorize -fno-tree-slp-vectorize -falign-functions=64
+      -fno-tree-vectorize -fno-tree-slp-vectorize
       $<$<C_COMPILER_ID:GNU>:-fno-peel-loops>)
   endforeach()
+  target_compile_options(blockbloom_${backend}_key PRIVATE -falign-functions=64)
 endforeach()
 
 set_source_files_properties(src/builder/solver.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -1,5 +1,5 @@
 /* Collects keys, and makes the smallest filter whose finished bits meet the rate. */
-#include "kernel/chunk.h"
+#include "keys/chunk.h"
 #include "ribbon.h"
 
 #include <math.h>

@@ -47,7 +47,7 @@ typedef struct {
 } bb_key_kernels;
 
 typedef struct {
-    bb_pass usual[BB_OPS]; /* for the default hash, and a span below 2^32 */
+    bb_pass usual[BB_OPS]; /* for the default hash, and under 2^32 blocks */
     bb_pass general;       /* for the others */
     /* Marks the keys whose blocks start in the `size` bytes from `start`. */
     void (*find_in_range)(const bb_filter *, const uint64_t *keys, size_t count, uint8_t *bitmap,

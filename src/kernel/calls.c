@@ -1,6 +1,6 @@
 /* The public one-key calls. */
-#include "byte_hash.h"
 #include "filter.h"
+#include "keys/byte_hash.h"
 
 BB_FLATTEN __attribute__((noinline)) static uint64_t hash_any(bb_byte_hash kind, uint64_t seed,
                                                               const void *data, size_t len) {

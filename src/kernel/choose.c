@@ -61,8 +61,9 @@ void bb_choose_kernels(bb_filter *filter) {
         spec->geometry(variant ? kernels->one_key[variant].max_k : BB_MAX_K).rounds == 1;
     filter->far = filter->size >= filter->backend->far_from_bytes;
     for (bb_op op = 0; op <= BB_OP_MARK_NEW; op++) {
-        filter->passes[op] = stirred || filter->span > UINT32_MAX ? filter->batch->general
-                                                                  : filter->batch->usual[op];
+        filter->passes[op] = stirred || filter->span >> __builtin_ctz(spec->stride) > UINT32_MAX
+                                 ? filter->batch->general
+                                 : filter->batch->usual[op];
         filter->most_few[op] = most_few(filter, op);
     }
 }

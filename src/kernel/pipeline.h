@@ -38,9 +38,11 @@ BB_INLINE size_t slots_of(shape s) {
     return word_count(s.max_k) <= MOST_WORDS_AT_DEPTH ? DEPTH : DEPTH / 4;
 }
 
-/* With no miss to hide, a shallow ring is sooner filled and emptied. */
+/* With no miss to hide, a shallow ring is faster for inserts, and for rounds, which fill it often.
+ */
 BB_INLINE size_t depth_of(const pass *p) {
-    return slots_of(p->c.s) == DEPTH && !p->far ? DEPTH / 2 : slots_of(p->c.s);
+    const bool shallow = !p->far && (p->c.op != BB_OP_TEST || takes_rounds(p->c.s));
+    return slots_of(p->c.s) == DEPTH && shallow ? DEPTH / 2 : slots_of(p->c.s);
 }
 
 BB_INLINE uint64_t *slot_of(const pass *p, size_t group) {
@@ -92,9 +94,9 @@ BB_INLINE size_t end_of_flow(const pass *p) {
     return p->count / GROUP - (SCALAR_KEYS && !p->c.mixed ? LAG : 0);
 }
 
-/* The middle of a long batch, from a full ring on: probes the oldest group, and
- * gives its slot to the next. Scalar units mix LAG groups ahead, so that their stores have left the
- * core when vectors load them. A burst of prefetches would stall those long stages. */
+/* The middle of a long batch, from a full ring on: probes the oldest group, and gives its slot to
+ * the next. Scalar units mix LAG groups ahead, so that their stores have left the core when vectors
+ * load them. Prefetches are spread between those long stages, since a burst stalls the core. */
 BB_INLINE void flow(pass *p, bool far, bool mixed_keys) {
     const size_t lag = SCALAR_KEYS && !mixed_keys ? LAG : 0;
     const unsigned share = lag ? 3 : 0;
@@ -150,12 +152,20 @@ BB_INLINE void drop_repeats(pass *p) {
 }
 
 /* Fills the ring, runs the middle of a long batch, and empties the ring. */
-BB_INLINE size_t run_in_ring(pass *p, uint64_t *ring, const request *r, flow_function *middle) {
+BB_INLINE size_t run_pass(pass whole, const request *r, flow_function *middle) {
+    if (spec.is_ribbon && whole.c.op != BB_OP_TEST) {
+        return 0; /* it is read-only, so this needs no code */
+    }
+    _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
+    pass *p = &whole;
+    p->ring = ring;
     const size_t depth = depth_of(p), groups = (p->count + GROUP - 1) / GROUP;
     size_t started = 0, probed = 0, end = groups <= slots_of(p->c.s) ? groups : depth;
-    p->ring = ring;
     for (;;) {
         do {
+            if (!middle) {
+                prefetch_later_keys(p, started);
+            }
             start(p, started, first_of(p, started));
             prefetch(p, started, 0, GROUP);
         } while (++started < end);
@@ -166,9 +176,9 @@ BB_INLINE size_t run_in_ring(pass *p, uint64_t *ring, const request *r, flow_fun
                 started = end_of_flow(p);
                 probed = started - depth;
             }
-            /* Makes room for the groups that are left, a few at a time. */
-            prefetch_later_keys(p, started);
-            end = bb_min(started + LAG, groups) - depth;
+            /* Makes room for the groups that are left: a few, or one if prefetches must not pause.
+             */
+            end = bb_min(started + (middle || !p->far ? LAG : 1), groups) - depth;
         }
         const bool last = started == groups;
         for (end = last ? groups : end; probed < end; probed++) {
@@ -180,19 +190,7 @@ BB_INLINE size_t run_in_ring(pass *p, uint64_t *ring, const request *r, flow_fun
         end += depth;
     }
     drop_repeats(p);
-    p->ring = NULL;
     return p->ones;
-}
-
-/* Under a page, so that its frame needs no stack probe. */
-BB_INLINE size_t run_in_small_ring(pass *p, const request *r, flow_function *middle) {
-    _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + 2)];
-    return run_in_ring(p, ring, r, middle);
-}
-
-BB_INLINE size_t run_in_large_ring(pass *p, const request *r, flow_function *middle) {
-    _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
-    return run_in_ring(p, ring, r, middle);
 }
 
 BB_INLINE pass pass_of(const request *r, bb_op op, bool shared, unsigned max_k, bool general) {
@@ -203,16 +201,11 @@ BB_INLINE pass pass_of(const request *r, bb_op op, bool shared, unsigned max_k, 
         c.s.multiplier *= keeps_its_key() ? BB_BLOCK_MULTIPLIER : 1;
         enter_next_band(&c);
     }
-    /* Vectors serve only whole addresses, and spans of 32 bits. */
-    const bool scalar_offsets = LANES == 1 || c.stirred || (general && c.span > UINT32_MAX);
+    /* Vectors serve only whole addresses, and under 2^32 blocks. */
+    const bool scalar_offsets =
+        LANES == 1 || c.stirred || (general && c.span / spec.stride > UINT32_MAX);
     uint64_t *next = keeps_its_key() || r->job.round + 1U < c.rounds ? r->job.next : NULL;
     return (pass){c, r->filter->far, scalar_offsets, r->keys, r->count, 0, r->bitmap, next, NULL};
-}
-
-BB_INLINE size_t run_pass(pass p, const request *r, flow_function *middle) {
-    return spec.is_ribbon && p.c.op != BB_OP_TEST ? 0
-           : word_count(p.c.s.max_k) <= 2         ? run_in_small_ring(&p, r, middle)
-                                                  : run_in_large_ring(&p, r, middle);
 }
 
 #define PASS_PARAMETERS \
@@ -226,7 +219,9 @@ static void find_in_range(PASS_PARAMETERS, uint64_t start, uint64_t size) {
         uint64_t mixed[GROUP], slot[GROUP * (1 + MOST_WORDS)];
         mix_group(&p.c, keys + first, mixed, SCALAR_KEYS, true);
         place_group(&p.c, p.scalar_offsets, mixed, slot);
-        put_next_keys(mixed, job.next + first);
+        if (takes_rounds(p.c.s)) {
+            put_next_keys(mixed, job.next + first);
+        }
         bitmap[first / GROUP] = (uint8_t)group_in_range(slot, start, size);
     }
 }
@@ -242,14 +237,15 @@ __attribute__((noinline)) static size_t any_pass(PASS_PARAMETERS) {
 BB_INLINE bool has_copy(bb_op op, unsigned max_k) {
     const bool common =
         max_k <= (spec.block_bytes == 8 ? 8 : 16) || spec.geometry(max_k).rounds > 1;
-    return WORTH_COPIES && (op == BB_OP_MARK_NEW ? max_k == 8 : common);
+    return WORTH_COPIES &&
+           (op == BB_OP_MARK_NEW ? max_k <= 16 && word_count(max_k) <= 2 && spec.block_bytes > 8
+                                 : common);
 }
 
-/* The others at least keep their k a constant where it has no copy, or where it deepens the ring.
- */
+/* The other batches go through any_pass, except that one general copy stands in for those
+ * above where they are missing, if it is much faster: for a constant k, or for blocks of a word. */
 BB_INLINE bool has_general_copy(unsigned max_k) {
-    return max_k < BB_MAX_K &&
-           (!has_copy(BB_OP_TEST, max_k) || word_count(BB_MAX_K) > MOST_WORDS_AT_DEPTH);
+    return !has_copy(BB_OP_TEST, max_k) && (max_k < BB_MAX_K || keeps_its_key());
 }
 
 #define USUAL_FUNCTION(name, op, max_k)                                                        \

@@ -32,14 +32,16 @@ static size_t run_round(const bb_filter *filter, const uint64_t *keys, size_t co
 /* Each round tests one block, and only of the keys that are still in doubt. */
 static size_t test_in_rounds(const bb_filter *filter, bb_chunk *chunk, uint8_t *bitmap) {
     const bb_bulk *bulk = filter->backend->bulk;
-    uint64_t in_doubt[BB_CHUNK_BITMAP_WORDS] = {0}, passed[BB_CHUNK_BITMAP_WORDS] = {0};
+    const size_t words = (chunk->count + 63) / 64;
+    uint64_t bitmaps[2 * BB_CHUNK_BITMAP_WORDS], *in_doubt = bitmaps, *passed = bitmaps + words;
+    memset(bitmaps, 0, (2 * words + 2) * sizeof *bitmaps); /* all of it would slow a short batch */
     bb_job job = {.next = chunk->scratch, .op = BB_OP_TEST};
     size_t count = chunk->count, left = count;
     for (; job.round < filter->rounds && left; job.round++) {
         uint8_t *answers = (uint8_t *)(job.round ? passed : in_doubt);
         left = run_round(filter, job.round ? job.next : chunk->keys, count, answers, job);
         if (left < count && job.round) {
-            bulk->deposit(in_doubt, (chunk->count + 63) / 64, passed);
+            bulk->deposit(in_doubt, words, passed);
         }
         if (left < count && job.round + 1 < filter->rounds) {
             count = bulk->keep(job.next, 0, answers, count, job.next);

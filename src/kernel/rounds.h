@@ -2,7 +2,7 @@
 #ifndef BB_ROUNDS_H
 #define BB_ROUNDS_H
 
-#include "chunk.h"
+#include "keys/chunk.h"
 
 /* Each of these may use up the chunk's keys. This one needs BB_GROUP of them at least. */
 size_t bb_run_rounds(const bb_filter *filter, bb_op op, bb_chunk *chunk, uint8_t *bitmap);

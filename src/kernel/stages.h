@@ -22,12 +22,17 @@ BB_INLINE void mix_in_scalars(const context *c, const uint64_t *keys, uint64_t *
 /* The scalar units take the first `scalar_keys`, beside the vector units. */
 BB_INLINE void mix_group(const context *c, const uint64_t *keys, uint64_t *mixed,
                          size_t scalar_keys, bool at_once) {
-    /* With ||, gcc would test both at once in memory, and stall on the store of one. */
-    if (c->mixed | c->stirred) {
+    if (c->mixed) {
         BB_UNROLL
         for (size_t i = 0; i < GROUP; i += LANES) {
-            const bb_lanes lanes = load_lanes(keys + i);
-            put_word(mixed + i, 0, c->mixed ? lanes : bb_stirred(lanes, c->salt));
+            put_word(mixed + i, 0, load_lanes(keys + i));
+        }
+        return;
+    }
+    if (c->stirred) {
+        BB_NO_UNROLL
+        for (size_t i = 0; i < GROUP; i += LANES) {
+            put_word(mixed + i, 0, bb_stirred(load_lanes(keys + i), c->salt));
         }
         return;
     }
@@ -55,16 +60,14 @@ BB_INLINE void place_group(const context *c, bool scalar_offsets, const uint64_t
     BB_UNROLL
     for (size_t i = 0; i < GROUP; i += LANES) {
         const bb_lanes keys = load_lanes(mixed + i);
-        bb_lanes offsets = follows_parquet()
-                               ? low_product(keys >> 32, c->span) >> 32 & -(uint64_t)spec.stride
-                               : find_blocks(keys, c->s.multiplier, c->span, spec.stride);
+        bb_lanes offsets =
+            follows_parquet() ? (low_product(keys >> 32, c->span / spec.stride) >> 32) * spec.stride
+                              : find_blocks(keys, c->s.multiplier, c->span, spec.stride);
         if (scalar_offsets) {
-            uint64_t each[LANES];
             BB_UNROLL
             for (size_t lane = 0; lane < LANES; lane++) {
-                each[lane] = added + offset_of(c, mixed[i + lane]);
+                slot[i + lane] = added + offset_of(c, mixed[i + lane]);
             }
-            memcpy(slot + i, each, sizeof each);
         } else {
             put_word(slot + i, 0,
                      (spec.is_ribbon ? low_product(offsets, c->s.k) : offsets) + added);

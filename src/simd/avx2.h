@@ -80,7 +80,8 @@ BB_INLINE bb_lanes next_round_of(bb_lanes keys) {
 #define find_blocks find_blocks
 BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
     bb_lanes low = low_product(keys, multiplier), high = high_half_of_product(keys, multiplier);
-    return (low_product(high, span) + (low_product(low, span) >> 32)) >> 32 & -stride;
+    const uint64_t blocks = span / stride;
+    return ((low_product(high, blocks) + (low_product(low, blocks) >> 32)) >> 32) * stride;
 }
 #endif
 

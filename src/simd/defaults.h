@@ -56,7 +56,7 @@ BB_INLINE bb_lanes next_round_of(bb_lanes keys) {
 #endif
 
 #ifndef find_blocks
-/* bb_block_offset of keys * multiplier, for a span below 2^32. A backend with several lanes must
+/* bb_block_offset of keys * multiplier, for under 2^32 blocks. A backend with several lanes must
  * have its own. */
 BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
     return bb_block_offset(keys * multiplier, span, stride);

@@ -1,5 +1,5 @@
 /* Makes columns of keys, from the Arrow C Data Interface too, and checks them. */
-#include "keys.h"
+#include "column.h"
 
 /* The specification's two structs. The public header only names them, so that it can stand beside
  * any Arrow library's own definitions. */

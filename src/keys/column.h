@@ -1,6 +1,6 @@
 /* What a bb_keys may hold. */
-#ifndef BB_KEYS_H
-#define BB_KEYS_H
+#ifndef BB_COLUMN_H
+#define BB_COLUMN_H
 
 #include "filter.h"
 

@@ -2,7 +2,7 @@
 #ifndef BB_CHUNK_H
 #define BB_CHUNK_H
 
-#include "keys.h"
+#include "column.h"
 
 /* As many keys as leave a batch within 16 KiB of stack. A debug build's frames are larger. */
 #ifdef BB_DEBUG_BUILD
