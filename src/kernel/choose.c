@@ -10,11 +10,8 @@ static bb_status refuse_mark(bb_filter *filter, uint64_t key) {
 /* Up to here, a loop over single keys beats the pipeline. That must fill and drain once a round,
  * and runs all of a last group for a single key. In a far filter its prefetches soon pay. */
 static uint8_t most_few(const bb_filter *filter, bb_op op) {
-    if (filter->layout == BB_LAYOUT_CLASSIC) {
-        return !filter->far ? BB_MOST_FEW : op == BB_OP_TEST ? 31 : 11;
-    }
     if (!filter->one_pass) {
-        return filter->far ? 23 : BB_MOST_FEW;
+        return !filter->far ? BB_MOST_FEW : filter->layout == BB_LAYOUT_CLASSIC ? 31 : 23;
     }
     bool cheap_insert = op == BB_OP_MARK && filter->spec->block_bytes > 8 && filter->k <= 8 &&
                         filter->layout != BB_LAYOUT_BLOCKED && !filter->hash->trusts_hashes &&

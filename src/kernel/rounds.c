@@ -73,6 +73,9 @@ size_t bb_run_rounds(const bb_filter *filter, bb_op op, bb_chunk *chunk, uint8_t
     }
     for (bb_job job = {.next = chunk->scratch, .op = BB_OP_MARK}; job.round < filter->rounds;
          job.round++) {
+        if (job.round == 1) { /* once is enough, and each time would stall the next pass */
+            chunk->count = pad(job.next, chunk->count);
+        }
         run_round(filter, job.round ? job.next : chunk->keys, chunk->count, NULL, job);
     }
     return 0;

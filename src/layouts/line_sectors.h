@@ -31,9 +31,8 @@ BB_INLINE void mark(uint8_t *restrict block, const uint64_t *restrict words, sha
 
 BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
                               shape s) {
-    unsigned second =
-        sectors_of(s) < 16 ? 0xff : group_has_pattern(base, offsets, word_at(words, 1));
-    return second & group_has_pattern(base, offsets, words);
+    return sectors_of(s) == 16 ? group_has_two_patterns(base, offsets, words, word_at(words, 1))
+                               : group_has_pattern(base, offsets, words);
 }
 
 BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s) {

@@ -157,14 +157,14 @@ BB_INLINE unsigned group_has_masks(uintptr_t base, const uint64_t *offsets, cons
     return answers;
 }
 
-/* Four keys' patterns. Each quarter of a line holds two of its words, so each key needs only 16
- * bits of a shuffle's half, and one index vector serves all four. */
-BB_INLINE __m256i missing_of_patterns(uintptr_t base, const uint64_t *offsets,
-                                      const uint64_t *patterns) {
+/* Four patterns, for four keys' lines. Each quarter of a line holds two of
+ * its words, so a pattern needs only 16 bits of a shuffle's half, and one index vector serves all
+ * four. With `paired`, they come two to a line, for keys 0 and 2. */
+BB_INLINE __m256i missing_in_lines(uintptr_t base, const uint64_t *offsets, __m256i patterns,
+                                   bool paired) {
     const __m256i by_quarter = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
-    __m256i numbers =
-        _mm256_permute4x64_epi64(_mm256_shuffle_epi8(load_256(patterns), by_quarter), 0xd8);
+    __m256i numbers = _mm256_permute4x64_epi64(_mm256_shuffle_epi8(patterns, by_quarter), 0xd8);
     __m256i bytes =
         _mm256_or_si256(_mm256_and_si256(_mm256_srli_epi16(numbers, 3), _mm256_set1_epi8(7)),
                         _mm256_set1_epi16(0x0800));
@@ -172,21 +172,39 @@ BB_INLINE __m256i missing_of_patterns(uintptr_t base, const uint64_t *offsets,
     __asm__("" : "+r"(second_half)); /* or gcc spends an addition a key to share an address */
     __m256i picked[4];
     BB_UNROLL
-    for (unsigned i = 0; i < 4; i++) {
+    for (unsigned i = 0; i < 4; i += 1 + paired) {
         __m256i low = load_256(block_at(base, offsets[i]));
         __m256i high = load_256(block_at(second_half, offsets[i]));
         picked[i] = _mm256_blend_epi16(_mm256_shuffle_epi8(low, bytes),
                                        _mm256_shuffle_epi8(high, bytes), 0xaa);
     }
     /* The shuffle ignores bits 4 to 6 of a number, and the table repeats for bit 3. */
-    return _mm256_andnot_si256(own_lanes(picked), bit_masks(numbers));
+    return _mm256_andnot_si256(paired ? _mm256_blend_epi32(picked[0], picked[2], 0xcc)
+                                      : own_lanes(picked),
+                               bit_masks(numbers));
+}
+
+BB_INLINE __m256i missing_of_pairs(uintptr_t base, const uint64_t *offsets, const uint64_t *firsts,
+                                   const uint64_t *seconds) {
+    const __m256i a = load_256(firsts), b = load_256(seconds);
+    __m256i even = missing_in_lines(base, offsets, _mm256_unpacklo_epi64(a, b), true);
+    __m256i odd = missing_in_lines(base, offsets + 1, _mm256_unpackhi_epi64(a, b), true);
+    return _mm256_blend_epi32(_mm256_or_si256(even, _mm256_srli_epi64(even, 32)),
+                              _mm256_or_si256(odd, _mm256_slli_epi64(odd, 32)), 0xaa);
+}
+
+#define group_has_two_patterns group_has_two_patterns
+BB_INLINE unsigned group_has_two_patterns(uintptr_t base, const uint64_t *offsets,
+                                          const uint64_t *firsts, const uint64_t *seconds) {
+    return zero_in_both_halves(missing_of_pairs(base, offsets, firsts, seconds),
+                               missing_of_pairs(base, offsets + 4, firsts + 4, seconds + 4));
 }
 
 #define group_has_pattern group_has_pattern
 BB_INLINE unsigned group_has_pattern(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
-    return zero_in_both_halves(missing_of_patterns(base, offsets, patterns),
-                               missing_of_patterns(base, offsets + 4, patterns + 4));
+    return zero_in_both_halves(missing_in_lines(base, offsets, load_256(patterns), false),
+                               missing_in_lines(base, offsets + 4, load_256(patterns + 4), false));
 }
 
 /* Two keys' bytes: in the low half as if each lay in an even quarter, in the high half an odd. */

@@ -83,6 +83,13 @@ BB_INLINE unsigned group_has_pattern(uintptr_t base, const uint64_t *offsets,
 }
 #endif
 
+#ifndef group_has_two_patterns
+BB_INLINE unsigned group_has_two_patterns(uintptr_t base, const uint64_t *offsets,
+                                          const uint64_t *firsts, const uint64_t *seconds) {
+    return group_has_pattern(base, offsets, seconds) & group_has_pattern(base, offsets, firsts);
+}
+#endif
+
 #ifndef group_has_bits
 BB_INLINE unsigned group_has_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
                                   const uint64_t *bits) {
