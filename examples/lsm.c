@@ -1,13 +1,15 @@
-/* The filters of an LSM tree. A table's keys are counted only when it has been written, its filter
- * is stored in the engine's own cache, and a point read probes all the filters where they lie. */
+/* The filters of an LSM tree. A table's keys are counted only when it has been written, and never
+ * change after that, so a builder makes it a ribbon. That is stored in the engine's own cache, and
+ * a point read probes all the filters where they lie. For an engine that makes a filter for every
+ * few dozen keys, see leveldb.c. */
 #include <blockbloom.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TABLES = 8, MOST_KEYS = 100000, KEY_BYTES = 32 };
+enum { TABLES = 8, KEY_BYTES = 32 };
 
 /* One seed for the whole tree, so that a read hashes its key once. */
-static const bb_options options = {.capacity = MOST_KEYS, .fpr = 0.01, .foldable = true};
+static const bb_options options = {.fpr = 0.01, .layout = BB_LAYOUT_RIBBON};
 
 /* A block of the engine's cache, which has a checksum of its own. */
 typedef struct {
@@ -29,14 +31,16 @@ static size_t key_at(int table, int row, char key[KEY_BYTES]) {
 }
 
 static block write_table(int table) {
-    bb_filter *filter;
-    check(bb_create(&options, &filter));
+    bb_builder *builder;
+    check(bb_builder_create(&options, &builder));
     char key[KEY_BYTES];
     size_t length;
     for (int row = 0; (length = key_at(table, row, key)); row++) {
-        check(bb_insert(filter, key, length));
+        check(bb_builder_add(builder, bb_keys_fixed(key, length, 1)));
     }
-    check(bb_shrink(filter, options.fpr));
+    bb_filter *filter;
+    check(bb_builder_finish(builder, &filter));
+    bb_builder_destroy(builder);
 
     block stored = {malloc(bb_serialized_size(filter)), bb_serialized_size(filter)};
     check(stored.data ? bb_serialize(filter, stored.data, stored.size) : BB_ERROR_MEMORY);

@@ -35,7 +35,7 @@ END
 
 first_output=$'apple 1, pear 0\n2 of 4 may be present'
 
-# run_examples FOLDER
+# run_examples FOLDER MOST_BITS: the second is what the LSM tree may take for a key.
 run_examples() {
     for example in first join dedup lsm; do
         build "$1/$example.c" "$example"
@@ -45,8 +45,7 @@ run_examples() {
     same "$(printf 'a\nb\na\nc\nb' | ./dedup)" $'a\nb\nc'
     ./lsm >lsm.txt
     has "127500 of 127500 keys found" lsm.txt
-    # Sized for the largest table, the filters would take 72 bits a key.
-    awk '/bits a key/ && $1 < 16 || /searched/ && $1 + 0 > 0.1 && $1 + 0 < 1 { good++ }
+    awk -v most="$2" '/bits a key/ && $1 < most || /searched/ && $1 + 0 > 0.1 && $1 + 0 < 1 { good++ }
         END { exit good != 2 }' lsm.txt || die "$(cat lsm.txt)"
 }
 
@@ -55,8 +54,8 @@ for page in library lookups storage parquet; do
     run_page "$root/docs/$page.md"
     run_page "$released/$page.md"
 done
-run_examples "$root/examples"
-run_examples "$released"
+run_examples "$root/examples" 8
+run_examples "$released" 16
 "$CC" -Wall -Wextra -Werror -shared -fPIC -I"$INCLUDE" "$released/plugin.c" -o plugin.so
 tiny --plugin plugin.so --layouts example
 same "$(values layout)" example
