@@ -51,13 +51,26 @@ static void build_members(instance *in, const key_source *source, uint64_t base)
     stream_free(&chunk);
 }
 
+static void build_from_strings(instance *in, const key_source *source, uint64_t base) {
+    uint64_t each = source->members / in->count;
+    stream strings = {0};
+    for (size_t filter = 0; filter < in->count; filter++) {
+        stream_range(&strings, source, base + filter * each, each);
+        insert_timed(in, in->handles + filter, &(stream){.keys = strings.keys});
+    }
+    stream_free(&strings);
+}
+
 static void insert_members(instance *instances, size_t count, const key_source *source,
                            uint64_t base) {
     bool any_inserts = false;
     for (instance *in = instances; in < instances + count; in++) {
         in->fill_seconds = 0;
         any_inserts |= !in->subject->calls.build && !in->subject->is.is_no_filter;
-        if (in->subject->calls.build) {
+        if (has_string_keys(source->at) &&
+            builds_from_strings(&in->subject->calls, BB_KEYS_BYTES)) {
+            build_from_strings(in, source, base);
+        } else if (in->subject->calls.build) {
             build_members(in, source, base);
         }
     }
@@ -147,8 +160,9 @@ static bool record_memory(const instance *in, record *r) {
             r->at.layout);
     }
     set_real_bytes(r, bytes);
-    /* What a plug-in takes from malloc while it builds is not seen. */
-    bool seen = in->memory->peak_bytes || in->subject->is.kind != KIND_PLUGIN;
+    /* What a plug-in or the library's builder takes from malloc is not seen. */
+    bool seen = in->memory->peak_bytes ||
+                (in->subject->is.kind != KIND_PLUGIN && !in->subject->calls.build);
     uint64_t scratch = in->memory->peak_bytes - in->memory->bytes;
     r->build_peak_bytes = seen ? (double)(bytes + scratch) : NAN;
     return true;

@@ -48,11 +48,20 @@ static double repetition_seconds(const session *s, const point *p) {
     return 1.2 * iterations * iteration + 1e-9 * untimed_ns;
 }
 
+/* A subject that is built from strings needs them all laid out at once. */
+static uint64_t first_build_bytes(const session *s, const point *p) {
+    bool from_strings =
+        has_string_keys(p) && builds_from_strings(&subject_of(p)->calls, BB_KEYS_BYTES);
+    return build_bytes_of(p) +
+           from_strings * point_members(p) / p->filters * stream_bytes_per_key(p, s->file);
+}
+
 group_cost estimate_group(const session *s, const record *records, size_t count) {
     const double probes_a_rate = fmin(5e6, (double)s->effort.probe_budget);
     const point *first = &records[0].at;
     stream_lengths lengths = lengths_for(s, records, count);
-    uint64_t scratch = 0, keys_held = KEYS_A_CHUNK + lengths.fresh;
+    uint64_t scratch = 0, first_build = 0, opened_later = 0,
+             keys_held = KEYS_A_CHUNK + lengths.fresh;
     double keys_laid_out = (double)point_members(first), round = control_seconds(s);
     group_cost cost = {.bytes = 16 * MIB + (s->without_control ? 0 : control_bytes(first))};
     for (size_t i = 0; i < count; i++) {
@@ -60,6 +69,8 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
         if (first_alike(records, i, same_filters) == i) {
             double members = (double)point_members(p), checked = fmin(members, 4e6) + probes_a_rate;
             cost.bytes += filter_bytes_of(p) + 512 * p->filters;
+            opened_later += p->updates == UPDATES_STATIC ? 0 : filter_bytes_of(p);
+            first_build = larger(first_build, first_build_bytes(s, p));
             cost.fill_seconds +=
                 1e-9 * rough_ns_a_key(s, p, ACCESS_BATCH) * (write_slowdown(p) * members + checked);
             keys_laid_out += checked;
@@ -68,9 +79,10 @@ group_cost estimate_group(const session *s, const record *records, size_t count)
             keys_held += lengths.probes;
         }
         scratch = larger(scratch, (scratch_filters(p) + moves_about(s, p)) * filter_bytes_of(p) +
-                                      build_bytes_of(p));
+                                      (p->op == OP_LOOKUP ? 0 : build_bytes_of(p)));
         round += repetition_seconds(s, p);
     }
+    scratch = larger(scratch, first_build - smaller(first_build, opened_later));
     scratch =
         larger(scratch, sizeof(uint64_t) * larger(lengths.probes, lengths.fresh)); /* a copy */
     cost.bytes += scratch + keys_held * stream_bytes_per_key(first, s->file);

@@ -20,8 +20,13 @@ typedef struct {
     stream members, fresh;
 } group;
 
-static bool prepare_filters(group *g) {
+/* Opens and fills the filters that are built whole, or else the others. */
+static bool prepare_filters(group *g, bool built_whole) {
+    const size_t before = g->instance_count;
     for (size_t i = 0; i < g->count; i++) {
+        if ((g->records[i].at.updates == UPDATES_STATIC) != built_whole) {
+            continue;
+        }
         size_t first = first_alike(g->records, i, same_filters);
         g->workloads[i] = (workload){.session = g->session,
                                      .at = &g->records[i].at,
@@ -36,7 +41,7 @@ static bool prepare_filters(group *g) {
             }
         }
     }
-    fill_instances(g->instances, g->instance_count, &g->source);
+    fill_instances(g->instances + before, g->instance_count - before, &g->source);
     return true;
 }
 
@@ -109,8 +114,9 @@ bool measure_refereed(const session *s, record *records, size_t count, referee j
                .instances = g_new0(instance, count),
                .probes = g_new0(stream, count)};
     topology_pin(&s->cpus, PLACEMENT_COMPACT, 0);
-    bool ok =
-        topology_place_memory(&s->cpus, first->numa) && prepare_filters(&g) && measure_accuracy(&g);
+    /* A whole build holds all its keys, so it goes first, while the others take no memory. */
+    bool ok = topology_place_memory(&s->cpus, first->numa) && prepare_filters(&g, true) &&
+              prepare_filters(&g, false) && measure_accuracy(&g);
     if (ok) {
         prepare_streams(&g);
         ok = time_rounds(g.workloads, records, count, judge, progress);

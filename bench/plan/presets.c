@@ -61,31 +61,47 @@ static const sweep_block workloads[] = {
 /* A contest leaves out the forms that do not suit its rate, so one list serves every rate. */
 #define CONTEST(list) .rates = list, .is_contest = true
 #define TABLE_RATES "1%,1e-4,1e-6"
+#define STATIC_RATES "1%,0.4%"
 #define EACH_BACKEND BACKENDS = "default,narrower"
-#define EVERY_CALL WRITES_TOO, ACCESS = "batch,single", BATCHES = "24,4096", EACH_BACKEND
 #define ONE_KEY WRITES_TOO, ACCESS = "single", EACH_BACKEND
+#define LONG_OR_ONE WRITES_TOO, ACCESS = "batch,single", EACH_BACKEND
+#define EVERY_CALL LONG_OR_ONE, BATCHES = "24,4096"
 
+#define OURS "sectorized,window,multiline"
+#define OURS_INLINE "sectorized-inline,window-inline,multiline-inline"
 #define BOOST_32 "boost-fast32,boost-fast32-stride1,boost-fast32-multi,boost-fast32-stride1-multi"
 #define BOOST_64 "boost-fast64,boost-fast64-stride1,boost-fast64-multi"
 #define BOOST BOOST_32 "," BOOST_64
 
+/* Boost takes a batch of 24 one key at a time, so its single calls stand for that, and one form at
+ * each rate confirms it. L1 tells little that L2 does not. */
 static const sweep_block peers[] = {
-    {.values = {SIZES = CACHES, EVERY_CALL, LAYOUTS = "sectorized,window,multiline," BOOST},
+    {.values = {SIZES = "L1", EVERY_CALL, LAYOUTS = OURS ",boost-fast32"}, CONTEST("1%")},
+    {.values = {SIZES = "L1", LONG_OR_ONE, LAYOUTS = BOOST}, CONTEST("1%")},
+    {.values = {SIZES = "L1", ONE_KEY, LAYOUTS = OURS_INLINE}, CONTEST("1%")},
+    {.values = {SIZES = "L2,L3", EVERY_CALL, LAYOUTS = OURS ",boost-fast32,boost-fast32-multi"},
      CONTEST(TABLE_RATES)},
-    {.values = {SIZES = CACHES, ONE_KEY,
-                LAYOUTS = "sectorized-inline,window-inline,multiline-inline"},
-     CONTEST(TABLE_RATES)},
+    {.values = {SIZES = "L2,L3", LONG_OR_ONE, LAYOUTS = BOOST}, CONTEST(TABLE_RATES)},
+    {.values = {SIZES = "L2,L3", ONE_KEY, LAYOUTS = OURS_INLINE}, CONTEST(TABLE_RATES)},
     /* Beyond the caches each subject costs seconds and the whole size in memory, so only the forms
      * that touch the fewest lines compete. */
-    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "sectorized,floor,boost-fast32,boost-fast64"},
-     CONTEST("1%")},
-    {.values = {SIZES = "DRAM", EVERY_CALL,
-                LAYOUTS = "multiline,boost-fast32-stride1,boost-fast32-multi"},
+    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "sectorized,boost-fast64"}, CONTEST("1%")},
+    {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "multiline,boost-fast32-stride1"},
      CONTEST("1e-4")},
     {.values = {SIZES = "DRAM", EVERY_CALL, LAYOUTS = "multiline,boost-fast64-multi"},
      CONTEST("1e-6")},
     {.values = {SIZES = "DRAM", ONE_KEY, LAYOUTS = "sectorized-inline,multiline-inline"},
      CONTEST(TABLE_RATES)},
+    {.values = {SIZES = "DRAM", LONG_OR_ONE, LAYOUTS = "boost-fast32"}, CONTEST("1%")},
+    {.values = {SIZES = "DRAM", WRITES_TOO, LAYOUTS = "floor"}, CONTEST("1%")},
+    /* Sets that never change. A fuse filter has one rate, and builds slowly beyond the caches. */
+    {.values = {SIZES = "L2,L3", EACH_BACKEND, LAYOUTS = "sectorized,ribbon,fuse8"},
+     .rates = STATIC_RATES},
+    {.values = {SIZES = "L2,L3", OPS = "insert", LAYOUTS = "sectorized,ribbon,fuse8"},
+     .rates = STATIC_RATES},
+    {.values = {SIZES = "DRAM", EACH_BACKEND, LAYOUTS = "sectorized,ribbon"},
+     .rates = STATIC_RATES},
+    {.values = {SIZES = "DRAM", LAYOUTS = "fuse8"}, .rates = "0.4%"},
     /* The whole curve. A caller with a batch may also give Boost its keys one by one. */
     {.values = {SIZES = "L2", WRITES_TOO, EACH_BACKEND, LAYOUTS = "all," BOOST},
      CONTEST(EVERY_DECADE)},
@@ -105,7 +121,8 @@ static const sweep_block rivals[] = {
     {.values = {SIZES = CACHES, ACCESS = "single", LAYOUTS = "sectorized-inline,window-inline"}},
     {.values = {SIZES = CACHES}, .rates = "10%,1%,0.1%,1e-4,1e-5"},
     {.values = {SIZES = "L1,L2", OPS = "insert", LAYOUTS = "all," RIVALS}},
-    {.values = {SIZES = "DRAM", ACCESS = "batch,single", LAYOUTS = "sectorized,fuse8,cuckoo12"},
+    {.values = {SIZES = "DRAM", ACCESS = "batch,single",
+                LAYOUTS = "sectorized,ribbon,fuse8,cuckoo12"},
      .rates = "0.4%"},
     END};
 

@@ -65,7 +65,8 @@ const char *plan_for_contest(const subject *s, record *r) {
     if (obstacle || memory_over_classic(r) > CONTEST_MEMORY) {
         return obstacle ? obstacle : "it needs over a tenth more memory than a classic filter";
     }
-    for (uint64_t k = K_STEP; !lowest.at.k_asked && k < r->at.k + K_STEP; k += K_STEP) {
+    const bool has_choice = !lowest.at.k_asked && r->at.updates != UPDATES_STATIC;
+    for (uint64_t k = K_STEP; has_choice && k < r->at.k + K_STEP; k += K_STEP) {
         if (k != r->at.k && fits_contest(s, lowest, k)) {
             lowest.at.k = k;
             lowest.at.k_asked = true;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_POINTS = 100000, MOST_KEYS_REBUILT = 1 << 24 };
+enum { MOST_POINTS = 100000, MOST_KEYS_REBUILT = 1 << 24, MOST_KEYS_HELD = 100000000 };
 
 typedef struct {
     const session *session;
@@ -54,6 +54,11 @@ static void omit(planner *pl, bool aloud, const char *format, ...) {
 static const char *too_dear(const planner *pl, const subject *s, const point *p) {
     if (pl->chosen->values[AXIS_SIZE] || point_members(p) <= MOST_KEYS_REBUILT) {
         return NULL;
+    }
+    if (p->updates == UPDATES_STATIC && point_members(p) > MOST_KEYS_HELD &&
+        strcmp(pl->values[AXIS_SUBJECT]->word, "all") == 0) {
+        return "its build would hold gigabytes of keys; --sizes, or its name in --layouts, "
+               "includes it";
     }
     if (p->sizes_itself && !was_asked_for(pl, AXIS_BITS) && was_asked_for(pl, AXIS_SUBJECT) &&
         p->bits_per_key != fields[AXIS_BITS].usual) {

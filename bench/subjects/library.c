@@ -3,7 +3,7 @@
 #include "loops.h"
 #include "records/record.h"
 
-static bb_options options_for(bb_layout layout, const bb_subject_spec *spec) {
+bb_options layout_options(bb_layout layout, const bb_subject_spec *spec) {
     return (bb_options){.capacity = spec->capacity,
                         .size_bytes = spec->size_bytes,
                         .layout = layout,
@@ -25,7 +25,7 @@ static bb_status try_shards(bb_options options) {
 }
 
 const char *plan_layout(bb_layout layout, bb_subject_spec *spec) {
-    bb_options options = options_for(layout, spec);
+    bb_options options = layout_options(layout, spec);
     bb_plan chosen;
     bb_status status = bb_plan_filter(&options, &chosen);
     status = status == BB_OK && spec->sharded ? try_shards(options) : status;
@@ -39,7 +39,7 @@ const char *plan_layout(bb_layout layout, bb_subject_spec *spec) {
 }
 
 bb_filter *create_layout(bb_layout layout, const bb_subject_spec *spec) {
-    bb_options options = options_for(layout, spec);
+    bb_options options = layout_options(layout, spec);
     bb_filter *filter;
     if (bb_create(&options, &filter) == BB_OK) {
         bb_clear(filter); /* touches every page */

@@ -75,11 +75,12 @@ static void add_subject(const entry *e, subject s) {
 }
 
 static void add_layout(GPtrArray *list, bb_layout layout) {
-    double rough_ns = layout == BB_LAYOUT_CLASSIC ? 6 : 1.5;
+    const bb_subject calls = layout == BB_LAYOUT_RIBBON ? ribbon_subject() : library_subject;
+    double rough_ns = layout == BB_LAYOUT_CLASSIC ? 6 : calls.build ? 2.5 : 1.5;
     const entry *e =
         add_entry(list, (registry_row)ROW(bb_layout_name(layout), LAYOUT, .rough_ns = rough_ns));
     for (unsigned i = 0; bb_backend_name(i); i++) {
-        add_subject(e, (subject){e->row, library_subject, bb_backend_name(i), "", true});
+        add_subject(e, (subject){e->row, calls, bb_backend_name(i), "", true});
     }
 }
 
@@ -108,9 +109,7 @@ static GPtrArray *entries(void) {
     if (!list) {
         list = g_ptr_array_new();
         for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
-            if (layout != BB_LAYOUT_RIBBON) {
-                add_layout(list, layout);
-            }
+            add_layout(list, layout);
         }
         uint64_t cpu_features = features_of_this_cpu();
         for (size_t i = 0; i < COUNT_OF(built_in); i++) {

@@ -25,6 +25,11 @@ static bb_key_type key_type_of(const point *p) {
                                     : BB_KEYS_U64;
 }
 
+bool builds_from_strings(const bb_subject *calls, bb_key_type type) {
+    return calls->build && calls->insert_loop && type == BB_KEYS_BYTES &&
+           !needs_hashing(calls, type);
+}
+
 bool is_given_hashes(const bb_subject *calls, const point *p) {
     return p->keys == KEYS_HASHES || needs_hashing(calls, key_type_of(p));
 }
@@ -133,7 +138,7 @@ static size_t build(const bb_subject *calls, void *filter, bb_keys keys) {
 
 size_t run_subject(const subject *s, action what, void *const *filters, const request *asked) {
     const bb_subject *calls = &s->calls;
-    if (what == ACTION_INSERT && calls->build) {
+    if (what == ACTION_INSERT && calls->build && !builds_from_strings(calls, asked->keys.type)) {
         return build(calls, filters[0], asked->keys);
     }
     request r = *asked;

@@ -14,6 +14,9 @@ size_t run_subject(const subject *s, action what, void *const *filters, const re
 /* Writes the words that the subject would be given for these keys. */
 void words_for(const bb_subject *calls, bb_keys keys, uint64_t *words);
 
+/* Whether a subject that needs all its keys at once takes these as strings, in its insert_loop. */
+bool builds_from_strings(const bb_subject *calls, bb_key_type type);
+
 bool is_given_hashes(const bb_subject *calls, const point *p);
 
 /* NULL, or why the point's keys cannot reach the subject in the point's way. */

@@ -14,7 +14,7 @@ every_row() {
 
 tiny --out "$scratch/run.json" --ops lookup,insert --seed 7
 has "speed-up over classic" bench.out
-same "$(values layout)" "blocked classic multiline parquet register sectorized window"
+same "$(values layout)" "blocked classic multiline parquet register ribbon sectorized window"
 same "$(values op)" "insert lookup"
 same "$(json_value seed run.json) $(json_value format_version run.json)" "7 1"
 lacks "$scratch" run.json
@@ -92,6 +92,16 @@ refuses 2 "all its keys at once" "${base[@]}" --layouts fuse8 --ops insert --acc
 refuses 2 "more than its capacity" "${base[@]}" --layouts cuckoo8 --loads 2 --threads 1
 refuses 2 "64 bits" "${base[@]}" --sizes 8GiB --strides 4G
 
+# A ribbon is built whole, from every form of key, and meets its rate in less memory than classic.
+tiny --layouts ribbon --rates 1%,1e-6 --sizes 64KiB --keys random,strings,hashes,sequential --ops lookup,insert --seed 5
+same "$(values kind) $(values updates) $(values k) $(values supplied)" "layout static 20 7 "
+every_row 'real_bytes < 0.85 * size_bytes && fpr_low <= target_fpr && build_ns_per_key > 0'
+tiny --layouts ribbon --bits-per-key 2,12,40,200 --sizes 1KiB,64KiB --access batch,single,dependent --backends all
+every_row 'real_bytes < 1.1 * size_bytes && fpr_low <= 1.05 * fpr_model'
+tiny --layouts ribbon --sizes 64KiB --filters 16 --fan-outs 1,16 --keys random,strings
+refuses 2 "all its keys at once" "${base[@]}" --layouts ribbon --ops insert-new
+refuses 2 "no other load" "${base[@]}" --layouts ribbon --loads 2
+
 # Filters that size themselves get the same keys, and report what they used.
 tiny --layouts sectorized,fuse8,cuckoo16 --ops lookup,insert
 same "$(values capacity); $(values updates)" "10922; deletes inserts static"
@@ -140,7 +150,7 @@ if blockbloom bench --layouts boost-fast64 --list >/dev/null 2>&1; then
     # In a contest each form brings its lowest k that needs at most a tenth more memory than classic.
     blockbloom bench --preset peers --rates 1e-6 --sizes L2 --list >contest.txt 2>/dev/null
     has boost-fast64-multi:16 contest.txt
-    lacks sectorized/insert contest.txt
+    lacks parquet contest.txt
     # A promise that the probes contradict is never passed on as the rate.
     tiny --layouts boost-fast32-stride1:16 --sizes 768KiB --rates 1e-5 --keys strides
     every_row '!fpr_is_modelled && fpr > 2 * fpr_model'
