@@ -104,7 +104,7 @@ TEST(a_plugin_is_read_between_its_densities_and_never_beyond_them) {
                   "Use mine with k = 8: for 200k keys at a rate of 1% it needs 10.1 bits a key",
                   true);
     assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, "Use parquet", true);
-    assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, " and mine.", true);
+    assert_answer(&run, KEYS_THAT_FILL_IT, 0.0049, "measurements: mine, ", true);
     results_free(&run);
 }
 

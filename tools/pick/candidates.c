@@ -3,11 +3,7 @@
 #include "subjects/subject.h"
 
 void note_if_left_out(const need *n, const point *p, const GArray *timed, const char *reason) {
-    bool is_timed = false;
-    EACH_CANDIDATE(c, timed) {
-        is_timed |= p->kind != KIND_PLUGIN || g_str_equal(c->at.layout, p->layout);
-    }
-    if (p->kind == KIND_PLUGIN && (!is_timed || !can_serve(n, p))) {
+    if (p->kind == KIND_PLUGIN && (!has_subject(timed, p) || !can_serve(n, p))) {
         note("left out: %s, since %s", p->layout,
              can_serve(n, p)                 ? reason
              : n->updates == UPDATES_DELETES ? "it cannot delete keys"

@@ -19,8 +19,7 @@ typedef struct {
 } this_machine;
 
 static bool has_failed(const candidate *c) {
-    return (c->at.kind == KIND_PEER || c->at.kind == KIND_RIVAL) &&
-           registry_at(registry_rank(c->at.layout))->failed;
+    return is_foreign(&c->at) && registry_at(registry_rank(c->at.layout))->failed;
 }
 
 /* A peer or rival that cannot be built must not cost the user the answer, so the trial is run again

@@ -1,6 +1,5 @@
 /* Checks that results files can answer a request, and says what they lack if they cannot. */
 #include "candidates.h"
-#include "ranking/plans.h"
 #include "sources.h"
 
 static size_t differences(const point *p, const point *wanted) {
@@ -30,15 +29,7 @@ static const record *nearest_point(const estimator *e, const point *wanted) {
 static bool explain_gap(const estimator *e, const need *n) {
     const point *wanted = &n->workload, usual = usual_point();
     const record *nearest = nearest_point(e, wanted);
-    double least = INFINITY;
-    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
-        g_autoptr(GArray) plans = list_plans(n, layout, USEFUL_KS);
-        for (guint i = 0;
-             i < plans->len && (n->updates == UPDATES_STATIC || !is_static_layout(layout)); i++) {
-            least = fmin(least, (double)g_array_index(plans, bb_plan, i).size_bytes *
-                                    (double)wanted->filters);
-        }
-    }
+    double least = least_memory(n);
     g_autoptr(GString) lack = g_string_new("");
     if (!nearest) {
         g_string_assign(lack, "none of the library's layouts");

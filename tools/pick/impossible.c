@@ -1,22 +1,14 @@
 #include "impossible.h"
-#include "ranking/plans.h"
+#include "ranking/candidate.h"
 
 /* The least memory in which some layout meets the rate; infinite if none does. */
-static double least_memory(const need *n, double fpr) {
-    double least = INFINITY;
-    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
-        bb_options options = {.capacity = keys_a_filter(n), .fpr = fpr, .layout = layout};
-        bb_plan plan;
-        if ((n->updates == UPDATES_STATIC || !is_static_layout(layout)) &&
-            bb_plan_filter(&options, &plan) == BB_OK) {
-            least = fmin(least, (double)plan.size_bytes * (double)n->workload.filters);
-        }
-    }
-    return least;
+static double memory_for(const need *n, double fpr) {
+    return least_memory(
+        &(need){n->count, fpr, .miss_ns = NAN, .updates = n->updates, .workload = n->workload});
 }
 
 static bool meets_rate(const need *n, double fpr) {
-    double memory = least_memory(n, fpr);
+    double memory = memory_for(n, fpr);
     return isfinite(memory) && (n->memory == 0 || memory <= n->memory);
 }
 
@@ -60,7 +52,7 @@ void explain_impossible(const need *n) {
             words->str);
         return;
     }
-    double memory = least_memory(n, highest_rate(n));
+    double memory = memory_for(n, highest_rate(n));
     bool too_large = isinf(memory) && bb_plan_filter(&(bb_options){.capacity = keys_a_filter(n),
                                                                    .fpr = highest_rate(n),
                                                                    .layout = BB_LAYOUT_CLASSIC},
@@ -70,12 +62,12 @@ void explain_impossible(const need *n) {
                                as_bytes((double)BB_MAX_SIZE_BYTES).text);
     }
     phrase rate;
-    bool has_rate = find_lowest_rate(n, &rate);
+    bool found = find_lowest_rate(n, &rate);
     if (isfinite(memory)) {
         g_string_append_printf(words, "; the nearest possible is --memory '%s'",
                                at_least(memory, as_bytes, UNIT_BYTES).text);
     }
-    if (has_rate) {
+    if (found) {
         g_string_append_printf(words, "%s --fpr %s",
                                isfinite(memory) ? ", or" : "; the nearest possible is", rate.text);
     } else if (isinf(memory) && !too_large) {

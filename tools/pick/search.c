@@ -14,19 +14,8 @@ enum { KEYS_IN_CACHE = 1 << 14, KEYS_FOR_A_RATE = 1 << 17, MOST_HEATS = 6, BEST_
  * than another's cannot win, however fast it is. */
 #define SLOWEST_PROBE_NS 300.0
 
-/* Each of ours and each plug-in has a lane of its own. Peers and rivals have one a family. */
-static bool same_lane(const candidate *a, const candidate *b) {
-    bool by_family = a->at.kind == KIND_PEER || a->at.kind == KIND_RIVAL;
-    return g_str_equal(by_family ? a->at.family : a->at.layout,
-                       by_family ? b->at.family : b->at.layout);
-}
-
-static bool leads_its_lane(const GArray *ranked, const candidate *c) {
-    const candidate *first = candidate_at(ranked, 0);
-    while (!same_lane(first, c)) {
-        first++;
-    }
-    return first == c;
+static bool same_kind(const candidate *a, const candidate *b) {
+    return g_str_equal(kind_of(a), kind_of(b));
 }
 
 static void keep_if(GArray *list, const bool *wanted) {
@@ -97,11 +86,11 @@ static void drop_hopeless(const need *n, GArray *list) {
     double slowest = SLOWEST_PROBE_NS * (double)n->workload.fan_out + build_ns(n, SLOWEST_PROBE_NS);
     g_autofree bool *wanted = g_new(bool, list->len);
     for (size_t i = 0; i < list->len; i++) {
-        /* The most accurate of each lane stays, so that the table shows what it would cost. */
+        /* The most accurate of each kind stays, so that the table shows what it would cost. */
         const candidate *c = candidate_at(list, i);
         bool outdone = false;
         EACH_CANDIDATE(other, list) {
-            outdone = outdone || (other->fpr < c->fpr && same_lane(c, other));
+            outdone = outdone || (other->fpr < c->fpr && same_kind(c, other));
         }
         wanted[i] = !outdone || wasted_ns(n, c->fpr) <= least + slowest;
     }
@@ -164,7 +153,7 @@ static double score_at_best(const need *n, const candidate *c) {
     return score_of(n, c) * (1 - (c->probe.ns.value - c->probe.least) / cost_of(n, c));
 }
 
-/* The best of each lane runs, unless it has run or cannot come near the best that has. So does the
+/* The best of each kind runs, unless it has run or cannot come near the best that has. So does the
  * one that would do best if its time were at the low end of its range: there may be a step in the
  * times just above its size. */
 static bool run_heats(stopwatch watch, const need *n, GArray *list, timings *seen) {
@@ -185,7 +174,7 @@ static bool run_heats(stopwatch watch, const need *n, GArray *list, timings *see
             }
             if (has_run(run, c)) {
                 to_beat = fmin(to_beat, score_of(n, c));
-            } else if (score_of(n, c) < FORECAST_SLACK * to_beat && leads_its_lane(list, c)) {
+            } else if (score_of(n, c) < FORECAST_SLACK * to_beat && leads_its_kind(list, c)) {
                 g_array_append_vals(runners, c, 1);
             } else if (!dark_horse || score_at_best(n, c) < score_at_best(n, dark_horse)) {
                 dark_horse = c;
@@ -206,7 +195,7 @@ static bool run_heats(stopwatch watch, const need *n, GArray *list, timings *see
 
 /* ---- The finalists ---- */
 
-/* Where it stands among those that may win, or if it may not, in its lane: how many are faster, and
+/* Where it stands among those that may win, or if it may not, in its kind: how many are faster, and
  * how many are smaller and still do the favourite's job. */
 typedef struct {
     size_t faster, smaller;
@@ -216,7 +205,7 @@ static standing standing_of(const need *n, const GArray *list, point_test may_wi
                             const candidate *c, const candidate *favourite) {
     standing s = {0, 0};
     EACH_CANDIDATE(other, list) {
-        if (may_win(n, &c->at) ? may_win(n, &other->at) : same_lane(c, other)) {
+        if (may_win(n, &c->at) ? may_win(n, &other->at) : same_kind(c, other)) {
             s.faster += cost_of(n, other) < cost_of(n, c);
             s.smaller += other->bytes < c->bytes &&
                          (may_win(n, &c->at) || saves_memory(n, other, favourite));
@@ -225,7 +214,7 @@ static standing standing_of(const need *n, const GArray *list, point_test may_wi
     return s;
 }
 
-/* The best few, the best of each lane, and whatever may be worth naming beside the winner. */
+/* The best few, the best of each kind, and whatever may be worth naming beside the winner. */
 static void keep_finalists(const need *n, GArray *list) {
     point_test may_win = who_may_win(n, list);
     const candidate *favourite = NULL;
@@ -237,7 +226,7 @@ static void keep_finalists(const need *n, GArray *list) {
         const candidate *c = candidate_at(list, i);
         standing s = standing_of(n, list, may_win, c, favourite);
         if (may_win(n, &c->at)) {
-            wanted[i] = place++ < BEST_OVERALL || leads_its_lane(list, c) || s.faster < 2 ||
+            wanted[i] = place++ < BEST_OVERALL || leads_its_kind(list, c) || s.faster < 2 ||
                         (s.smaller == 0 && rule_of(n) != RULE_COST);
         } else if (can_be_named(n, &c->at)) {
             wanted[i] =

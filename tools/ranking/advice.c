@@ -4,14 +4,6 @@
 /* A time that was steadily disturbed has a tight interval, but may be this many times too long. */
 #define REACH_OF_A_DOUBT 2.0
 
-bool leads_its_subject(const GArray *list, const candidate *c) {
-    const candidate *first = candidate_at(list, 0);
-    while (!g_str_equal(first->at.layout, c->at.layout)) {
-        first++;
-    }
-    return first == c;
-}
-
 static bool could_change_the_choice(const advice *a, const candidate *c) {
     const interval ns = c->probe.ns;
     double saving = ns.value - (is_scattered(ns) ? ns.low : ns.value / REACH_OF_A_DOUBT);
@@ -23,7 +15,7 @@ static void survey_ranking(advice *a) {
     const need *n = a->need;
     a->fastest = a->smallest = a->best;
     EACH_CANDIDATE(c, a->ranked) {
-        a->next = !a->next && !g_str_equal(c->at.layout, a->best->at.layout) ? c : a->next;
+        a->next = !a->next && !g_str_equal(kind_of(c), kind_of(a->best)) ? c : a->next;
         a->fastest = cost_of(n, c) < cost_of(n, a->fastest) ? c : a->fastest;
         a->smallest = c->bytes < a->smallest->bytes ? c : a->smallest;
         bool unsteady = *c->probe.unstable && could_change_the_choice(a, c);
@@ -33,25 +25,14 @@ static void survey_ranking(advice *a) {
 
 /* What a layout for fixed sets would save is known from its model, even where it was not timed. */
 static void add_untimed_static_layouts(advice *a) {
-    need at_its_rate = *a->need;
-    at_its_rate.fpr =
-        rule_of(a->need) != RULE_COST && a->need->fpr > 0 ? a->need->fpr : a->best->fpr;
-    at_its_rate.miss_ns = NAN;
-    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
-        bool wanted = at_its_rate.fpr > 0 && is_static_layout(layout);
-        EACH_CANDIDATE(c, a->others) {
-            wanted &= !is_ours(&c->at) || find_layout(c->at.family) != layout;
-        }
-        g_autoptr(GArray) plans = wanted ? list_plans(&at_its_rate, layout, USEFUL_KS) : NULL;
-        if (plans && plans->len) {
-            const bb_plan *plan = &g_array_index(plans, bb_plan, 0);
-            point p = a->need->workload;
-            p.subject = p.layout = p.family = bb_layout_name(layout);
-            p.kind = KIND_LAYOUT;
-            p.updates = UPDATES_STATIC;
-            p.k = plan->k;
-            candidate c = candidate_of(&p, (double)plan->size_bytes * (double)p.filters, plan->fpr);
-            g_array_append_val(a->others, c);
+    need fixed = *a->need;
+    fixed.fpr = rule_of(&fixed) != RULE_COST && fixed.fpr > 0 ? fixed.fpr : a->best->fpr;
+    fixed.miss_ns = NAN;
+    fixed.updates = UPDATES_STATIC;
+    for (bb_layout layout = 1; fixed.fpr > 0 && bb_layout_name(layout); layout++) {
+        if (is_static_layout(layout)) {
+            candidate c = smallest_of(&fixed, layout);
+            g_array_append_vals(a->others, &c, isfinite(c.bytes) && !has_subject(a->others, &c.at));
         }
     }
 }

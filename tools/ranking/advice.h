@@ -29,9 +29,6 @@ advice advise(const need *n, const evidence *e);
 void advice_free(advice *a);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(advice, advice_free)
 
-/* Whether no candidate before it in the list is the same subject. */
-bool leads_its_subject(const GArray *list, const candidate *c);
-
 /* Whether the time is so loosely known that a measurement at that size could change the choice. */
 static inline bool is_a_guess(const candidate *c) {
     return c->probe.extrapolated || c->probe.most > 1.5 * c->probe.least;

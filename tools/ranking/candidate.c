@@ -1,4 +1,5 @@
 #include "candidate.h"
+#include "plans.h"
 
 GArray *new_candidates(void) {
     return g_array_new(false, false, sizeof(candidate));
@@ -12,6 +13,46 @@ candidate candidate_of(const point *at, double bytes, double fpr) {
                        .probe = measured_timing((interval){NAN, NAN, NAN}, ""),
                        .insert_ns = NAN,
                        .fill_ns = NAN};
+}
+
+candidate smallest_of(const need *n, bb_layout layout) {
+    point p = n->workload;
+    p.subject = p.layout = p.family = bb_layout_name(layout);
+    p.kind = KIND_LAYOUT;
+    p.updates = is_static_layout(layout) ? UPDATES_STATIC : UPDATES_INSERTS;
+    candidate c = candidate_of(&p, INFINITY, NAN);
+    g_autoptr(GArray) plans = list_plans(n, layout, USEFUL_KS);
+    for (guint i = 0; can_serve(n, &p) && i < plans->len; i++) {
+        const bb_plan *plan = &g_array_index(plans, bb_plan, i);
+        p.k = plan->k;
+        double bytes = (double)plan->size_bytes * (double)p.filters;
+        c = bytes < c.bytes ? candidate_of(&p, bytes, plan->fpr) : c;
+    }
+    return c;
+}
+
+double least_memory(const need *n) {
+    double least = INFINITY;
+    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+        least = fmin(least, smallest_of(n, layout).bytes);
+    }
+    return least;
+}
+
+bool leads_its_kind(const GArray *list, const candidate *c) {
+    const candidate *first = candidate_at(list, 0);
+    while (!g_str_equal(kind_of(first), kind_of(c))) {
+        first++;
+    }
+    return first == c;
+}
+
+bool has_subject(const GArray *list, const point *p) {
+    bool found = false;
+    EACH_CANDIDATE(c, list) {
+        found = found || g_str_equal(c->at.layout, p->layout);
+    }
+    return found;
 }
 
 void take_rate(const record *measured, candidate *c) {

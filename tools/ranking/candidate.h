@@ -22,6 +22,7 @@ typedef struct {
 
     /* For several machines: its score over the best score, on the machine where that is worst. */
     double worst_loss;
+    guint row; /* where it is in each machine's list */
 } candidate;
 
 #define EACH_CANDIDATE(c, list)                            \
@@ -36,6 +37,23 @@ GArray *new_candidates(void);
 
 /* An untimed candidate. */
 candidate candidate_of(const point *at, double bytes, double fpr);
+
+/* The layout's smallest plan, untimed. Its bytes are infinite if it has none, or cannot serve. */
+candidate smallest_of(const need *n, bb_layout layout);
+
+/* The least of those bytes, over all layouts. */
+double least_memory(const need *n);
+
+/* Each of ours and each plug-in is a kind of its own. Peers and rivals have one a family. */
+static inline const char *kind_of(const candidate *c) {
+    return is_foreign(&c->at) ? c->at.family : c->at.layout;
+}
+
+/* Whether no candidate before it in the list is of its kind. */
+bool leads_its_kind(const GArray *list, const candidate *c);
+
+/* Whether the list has that subject, at any k and size. */
+bool has_subject(const GArray *list, const point *p);
 
 static inline double bits_per_key(const need *n, const candidate *c) {
     return 8 * c->bytes / (double)n->count;

@@ -1,5 +1,4 @@
 #include "evidence.h"
-#include "plans.h"
 #include "ranking.h"
 
 evidence evidence_start(GArray *timed) {
@@ -25,12 +24,13 @@ void add_warning(evidence *e, const char *format, ...) {
 
 static void add_untimed(evidence *e, const char *name) {
     if (!g_ptr_array_find_with_equal_func(e->untimed, name, g_str_equal, NULL)) {
-        g_ptr_array_add(e->untimed, (void *)g_intern_string(name));
+        g_ptr_array_add(e->untimed, (void *)name);
     }
 }
 
-/* A size that follows from counted rates differs a little from one run to the next. */
-const candidate *find_alike(const GArray *list, const candidate *c) {
+/* The same filter in another machine's list, or NULL. A size that follows from counted rates
+ * differs a little from one run to the next. */
+static const candidate *find_alike(const GArray *list, const candidate *c) {
     const candidate *alike = NULL;
     EACH_CANDIDATE(other, list) {
         if (other->at.k == c->at.k && g_str_equal(other->at.subject, c->at.subject) &&
@@ -42,29 +42,20 @@ const candidate *find_alike(const GArray *list, const candidate *c) {
     return alike;
 }
 
-static void keep_common(evidence *e, const need *n) {
-    g_autoptr(GPtrArray) lost = g_ptr_array_new();
-    for (guint m = 0; m < e->on_machine->len; m++) {
-        GArray *list = e->on_machine->pdata[m];
-        for (guint i = list->len; i-- > 0;) {
-            const candidate *c = candidate_at(list, i);
-            guint having = 0;
-            while (having < e->on_machine->len && find_alike(e->on_machine->pdata[having], c)) {
-                having++;
-            }
-            if (having < e->on_machine->len) {
-                g_ptr_array_add(lost, competes(n, &c->at) ? (void *)c->at.layout : NULL);
-                g_array_remove_index(list, i);
-            }
-        }
+/* Gives each machine a list of the candidates that all of them have, in one order. */
+static void list_common(evidence *e, const need *n) {
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint m = 0; m < e->machines->len; m++) {
+        g_ptr_array_add(own, estimate_candidates(e->machines->pdata[m], n));
+        g_ptr_array_add(e->on_machine, new_candidates());
     }
-    for (guint i = 0; i < lost->len; i++) {
-        bool gone = lost->pdata[i] != NULL;
-        EACH_CANDIDATE(c, (GArray *)e->on_machine->pdata[0]) {
-            gone = gone && !g_str_equal(c->at.layout, lost->pdata[i]);
+    EACH_CANDIDATE(c, (GArray *)own->pdata[0]) {
+        bool common = true;
+        for (guint m = 1; m < own->len; m++) {
+            common &= find_alike(own->pdata[m], c) != NULL;
         }
-        if (gone) {
-            add_untimed(e, lost->pdata[i]);
+        for (guint m = 0; common && m < own->len; m++) {
+            g_array_append_vals(e->on_machine->pdata[m], m ? find_alike(own->pdata[m], c) : c, 1);
         }
     }
 }
@@ -103,29 +94,18 @@ static void find_untimed(evidence *e, const need *n, bb_layout layout) {
         own = is_ours(&c->at) && find_layout(c->at.family) == layout ? fmin(own, c->bytes) : own;
         any = competes(n, &c->at) ? fmin(any, c->bytes) : any;
     }
-    g_autoptr(GArray) plans = list_plans(n, layout, USEFUL_KS);
-    const bb_plan *least = NULL;
-    for (guint i = 0; i < plans->len; i++) {
-        const bb_plan *plan = &g_array_index(plans, bb_plan, i);
-        least = !least || plan->size_bytes < least->size_bytes ? plan : least;
-    }
-    double bytes = least ? (double)least->size_bytes * (double)n->workload.filters : INFINITY;
-    if (least && bytes < 2 * any &&
-        (isinf(own) || (rule_of(n) != RULE_COST && bytes < 0.9 * own))) {
-        g_autofree char *with_k =
-            g_strdup_printf("%s with k = %u", bb_layout_name(layout), least->k);
-        add_untimed(e, isinf(own) ? bb_layout_name(layout) : with_k);
+    candidate least = smallest_of(n, layout);
+    if (least.bytes < 2 * any &&
+        (isinf(own) || (rule_of(n) != RULE_COST && least.bytes < 0.9 * own))) {
+        add_untimed(e, isinf(own) ? least.at.layout : name_with_k(&least));
     }
 }
 
-static void find_untimed_plugins(evidence *e, const need *n, slice records) {
-    for (size_t i = 0; i < records.count; i++) {
-        const point *p = &records.records[i]->at;
-        bool untimed = p->kind == KIND_PLUGIN && can_serve(n, p);
-        EACH_CANDIDATE(c, e->timed) {
-            untimed = untimed && !g_str_equal(c->at.layout, p->layout);
-        }
-        if (untimed) {
+/* The model does not know of plug-ins and inline forms, but the records do. */
+static void find_untimed_guests(evidence *e, const need *n, const estimator *machine) {
+    for (size_t i = 0; i < machine->records.count; i++) {
+        const point *p = &machine->records.records[i]->at;
+        if (p->kind != KIND_LAYOUT && competes(n, p) && !has_subject(e->timed, p)) {
             add_untimed(e, p->layout);
         }
     }
@@ -173,29 +153,24 @@ static void carry_warnings(evidence *e, const estimator *machine) {
 evidence estimate(const GPtrArray *machines, const need *n) {
     evidence e = evidence_start(new_candidates());
     e.machines = machines;
-    for (guint m = 0; m < machines->len; m++) {
-        g_ptr_array_add(e.on_machine, estimate_candidates(machines->pdata[m], n));
-        carry_warnings(&e, machines->pdata[m]);
-    }
+    list_common(&e, n);
     if (is_fleet(&e)) {
-        keep_common(&e, n);
         weigh_machines(&e, n);
     }
     const GArray *shown = e.on_machine->pdata[e.slowest];
     g_array_append_vals(e.timed, shown->data, shown->len);
-    for (guint m = 0; is_fleet(&e) && m < machines->len; m++) {
-        for (guint i = 0; i < shown->len; i++) {
-            const candidate *alike = find_alike(e.on_machine->pdata[m], candidate_at(shown, i));
-            take_worst(candidate_at(e.timed, i), alike ? alike : candidate_at(shown, i));
+    for (guint m = 0; m < machines->len; m++) {
+        for (guint row = 0; row < shown->len; row++) {
+            candidate_at(e.timed, row)->row = row;
+            take_worst(candidate_at(e.timed, row), candidate_at(e.on_machine->pdata[m], row));
         }
+        find_untimed_guests(&e, n, machines->pdata[m]);
+        carry_warnings(&e, machines->pdata[m]);
     }
-    for (bb_layout layout = 1; n->updates != UPDATES_DELETES && bb_layout_name(layout); layout++) {
-        if (n->updates == UPDATES_STATIC || !is_static_layout(layout)) {
-            find_untimed(&e, n, layout);
-        }
+    for (bb_layout layout = 1; bb_layout_name(layout); layout++) {
+        find_untimed(&e, n, layout);
     }
     const estimator *machine = machines->pdata[e.slowest];
-    find_untimed_plugins(&e, n, machine->records);
     g_string_printf(e.source, "%s (%s, %s backend)", machine->label,
                     context_text(machine->run, "cpu"), machine->backend);
     return e;

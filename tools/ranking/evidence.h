@@ -32,7 +32,4 @@ static inline bool is_fleet(const evidence *e) {
     return e->machines && e->machines->len > 1;
 }
 
-/* The same filter in another machine's list, or NULL. */
-const candidate *find_alike(const GArray *list, const candidate *c);
-
 #endif

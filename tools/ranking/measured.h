@@ -26,6 +26,10 @@ static inline bool is_ours(const point *p) {
     return p->kind == KIND_LAYOUT || p->kind == KIND_INLINE;
 }
 
+static inline bool is_foreign(const point *p) {
+    return p->kind == KIND_PEER || p->kind == KIND_RIVAL;
+}
+
 static inline bool is_classic(const point *p) {
     return p->kind == KIND_LAYOUT && find_layout(p->family) == BB_LAYOUT_CLASSIC;
 }

@@ -12,16 +12,6 @@ const candidate *best_classic(const advice *a) {
     return NULL;
 }
 
-bool stands_for_its_kind(const GArray *ranked, const candidate *c) {
-    bool by_family = c->at.kind == KIND_PEER || c->at.kind == KIND_RIVAL;
-    const candidate *first = candidate_at(ranked, 0);
-    while (!g_str_equal(by_family ? first->at.family : first->at.layout,
-                        by_family ? c->at.family : c->at.layout)) {
-        first++;
-    }
-    return first == c;
-}
-
 phrase as_timing(timing t) {
     phrase p, range = {""};
     if (is_rough(t)) {
@@ -144,7 +134,7 @@ static void tell_extremes(GPtrArray *sentences, const advice *a) {
 /* The choice itself, unless something is measurably better on that machine. */
 static const candidate *best_on_machine(const advice *a, guint m) {
     const GArray *list = a->evidence->on_machine->pdata[m];
-    const candidate *own = find_alike(list, a->best), *best = own;
+    const candidate *own = candidate_at(list, a->best->row), *best = own;
     point_test may_win = who_may_win(a->need, list);
     EACH_CANDIDATE(c, list) {
         if (may_win(a->need, &c->at) && c->worst_loss < best->worst_loss &&
@@ -164,7 +154,7 @@ static table *tell_machines(GPtrArray *sentences, const advice *a) {
     guint worst = 0;
     double worst_loss = 1;
     for (guint m = 0; m < e->machines->len; m++) {
-        const candidate *own = find_alike(e->on_machine->pdata[m], a->best),
+        const candidate *own = candidate_at(e->on_machine->pdata[m], a->best->row),
                         *best = best_on_machine(a, m);
         table_row(t);
         table_words(t, "%s", machine_at(e, m)->label);
@@ -195,7 +185,7 @@ static void tell_alternative(GPtrArray *sentences, const advice *a, const candid
     bool serves = can_serve(a->need, &c->at);
     g_autoptr(GString) words = g_string_new(serves ? "Also, " : "If the set never changes, ");
     g_string_append(words, name_with_k(c));
-    if (c->at.kind == KIND_PEER || c->at.kind == KIND_RIVAL) {
+    if (is_foreign(&c->at)) {
         g_string_append_printf(words, " (%s, not part of blockbloom)", c->at.family);
     }
     g_string_append_printf(words, " needs %s", as_memory_change(c, a->best).text);
@@ -212,7 +202,7 @@ static void tell_alternative(GPtrArray *sentences, const advice *a, const candid
         g_string_append_printf(words, ", and its build takes %sx as long",
                                as_number(c->fill_ns / a->best->fill_ns).text);
     }
-    bool could_compete = !serves && c->at.kind != KIND_PEER && c->at.kind != KIND_RIVAL;
+    bool could_compete = !serves && !is_foreign(&c->at);
     say(sentences, "%s.%s", words->str, could_compete ? " pick --static lets it compete." : "");
 }
 
@@ -304,14 +294,14 @@ static table *ranking_table(const advice *a) {
     bool marked = false;
     EACH_CANDIDATE(c, a->ranked) {
         bool extreme = rule_of(n) != RULE_COST && (c == a->fastest || c == a->smallest);
-        if (leads_its_subject(a->ranked, c) || extreme || c == a->unsteady) {
+        if (leads_its_kind(a->ranked, c) || extreme || c == a->unsteady) {
             add_row(t, a, c, true);
             marked |= is_rough(c->probe) || *c->probe.unstable;
         }
     }
     EACH_CANDIDATE(c, a->others) {
         bool named = g_ptr_array_find(a->alternatives, c, NULL);
-        if (named || (stands_for_its_kind(a->others, c) && can_be_named(n, &c->at) &&
+        if (named || (leads_its_kind(a->others, c) && can_be_named(n, &c->at) &&
                       !isnan(c->probe.ns.value))) {
             add_row(t, a, c, false);
             marked |= is_rough(c->probe) || *c->probe.unstable;

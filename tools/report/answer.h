@@ -22,9 +22,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(answer, answer_free)
 /* With `in_full`, also the tables and the source. */
 void print_answer(const answer *w, bool in_full);
 
-/* Whether it is the best of its subject, or for a peer or rival, of its family. */
-bool stands_for_its_kind(const GArray *ranked, const candidate *c);
-
 /* "1.42", or where it is rough, "4.7 (2.3-6.1)"; with "?" if it is unstable. */
 phrase as_timing(timing t);
 

@@ -42,8 +42,7 @@ static json_t *answer_to_json(const advice *a) {
 
 /* Peers and rivals have one series a family, of whichever member is best at each rate. */
 static void add_point(chart *curve, const machine *m, const need *n, const candidate *c) {
-    bool by_family = c->at.kind == KIND_PEER || c->at.kind == KIND_RIVAL;
-    const char *title = by_family ? c->at.family : c->at.layout;
+    const char *title = kind_of(c);
     series *s = series_titled(curve, title);
     s = s ? s
           : chart_add(curve, title, look_of(m, title, &c->at),
@@ -68,7 +67,7 @@ static void add_points(chart *curve, const machine *m, const advice *a, const GA
         bool frugal = c == a->best || c->bytes <= 2 * a->smallest->bytes;
         /* A slow peer would squeeze the rest of the scale. */
         bool slow = c->at.kind == KIND_PEER && c->probe.ns.value > 5 * a->best->probe.ns.value;
-        if (frugal && !slow && stands_for_its_kind(ranked, c) && c->at.kind != KIND_BASELINE &&
+        if (frugal && !slow && leads_its_kind(ranked, c) && c->at.kind != KIND_BASELINE &&
             c->fpr > 0 && !isnan(c->probe.ns.value)) {
             add_point(curve, m, a->need, c);
         }
