@@ -95,7 +95,8 @@ bool can_be_named(const need *n, const point *p) {
 }
 
 bool within_ceilings(const need *n, const candidate *c) {
-    return !(c->fpr > highest_rate(n)) && !(n->memory > 0 && c->bytes > n->memory);
+    return !(c->fpr > highest_rate(n)) && !(n->memory > 0 && c->bytes > n->memory) &&
+           c->bytes / (double)n->workload.filters <= (double)BB_MAX_SIZE_BYTES;
 }
 
 bool saves_memory(const need *n, const candidate *c, const candidate *other) {
