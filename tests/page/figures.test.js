@@ -220,7 +220,10 @@ async function checkFiles(page, folder, figures) {
 function checkLooks(figures) {
     const looks = figures.flatMap((figure) => (figure.name === "machines" ? [] : figure.looks));
     const subjectOf = (title) =>
-        title.replace(/(: .*|, (batch|single|dependent|each|none|shared|merge|owner))$/, "");
+        title.replace(
+            /(: .*| \(.*x\)|, (batch|single|dependent|each|none|shared|merge|owner))$/,
+            "",
+        );
     for (const [title, look] of looks) {
         for (const [other, its] of looks) {
             const neutral = [title, other].includes("no filter");

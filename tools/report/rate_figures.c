@@ -3,18 +3,20 @@
 
 #include <stdlib.h>
 
-/* Of a subject's builds and k at one density: the lowest rate, and at that rate, the fastest. */
-static const record *best_at_density(slice records, const point *density) {
+/* Of a series' forms, builds and k at one density: the fastest whose rate is about the lowest.
+ * Those that were sized for a rate all have it. */
+static const record *best_at_density(slice records) {
+    double lowest = 1;
+    for (size_t i = 0; i < records.count; i++) {
+        lowest = fmin(lowest, fmax(rate_of(records.records[i]), records.records[i]->at.target_fpr));
+    }
     const record *best = NULL;
     for (size_t i = 0; i < records.count; i++) {
         const record *r = records.records[i];
-        if (same_on_axis(&r->at, density, AXIS_BITS) &&
-            (!best || (r->at.k == best->at.k ? r->ns_per_key.value < best->ns_per_key.value
-                                             : rate_of(r) < rate_of(best)))) {
-            best = r;
-        }
+        bool accurate = rate_of(r) <= 1.1 * lowest;
+        best = accurate && (!best || r->ns_per_key.value < best->ns_per_key.value) ? r : best;
     }
-    return best;
+    return best ? best : records.records[0];
 }
 
 static int by_memory(const void *a, const void *b) {
@@ -22,14 +24,36 @@ static int by_memory(const void *a, const void *b) {
                            (*(const record *const *)b)->real_bits_per_key);
 }
 
-/* One record for each of a subject's densities, ascending. */
+/* One record for each of a series' densities, ascending. Where it has a curve of rates, a lone
+ * density from another part of the run would only put a kink in that. */
 static slice along_densities(slice records) {
-    slice points = distinct(records, AXIS_BITS);
-    for (size_t i = 0; i < points.count; i++) {
-        points.records[i] = best_at_density(records, &points.records[i]->at);
+    g_autoptr(GArray) densities = split_slice(records, VARY(AXIS_BITS));
+    size_t rates = 0;
+    for (guint i = 0; i < densities->len; i++) {
+        rates += g_array_index(densities, slice, i).records[0]->at.target_fpr > 0;
+    }
+    slice points = {g_new(const record *, densities->len), 0};
+    for (guint i = 0; i < densities->len; i++) {
+        const record *best = best_at_density(g_array_index(densities, slice, i));
+        if (best->at.target_fpr > 0 || rates < 3 || rates + 1 < densities->len) {
+            points.records[points.count++] = best;
+        }
     }
     qsort((void *)points.records, points.count, sizeof(const record *), by_memory);
     return points;
+}
+
+/* A peer is one series, of whichever of its forms is best at each point. */
+static const char *series_name(const point *p) {
+    return p->kind == KIND_PEER ? p->family : short_name(p);
+}
+
+static uint64_t series_key(const point *p, unsigned axes) {
+    return axes_key(&(point){.subject = series_name(p)}, axes);
+}
+
+static series *add_series(chart *c, const machine *m, const point *p, drawing how) {
+    return chart_add(c, series_name(p), look_of(m, series_name(p), p), how);
 }
 
 static double least_time(slice records) {
@@ -54,7 +78,7 @@ static bool is_minor(const GArray *subjects, slice own) {
 /* A slice for each series. A crowd loses its minor subjects, which the tables still list. */
 static GArray *subjects_to_plot(slice records) {
     const guint crowd = 10;
-    GArray *subjects = split_by_name(records, 0);
+    GArray *subjects = split_by_key(records, series_key, VARY(AXIS_SUBJECT));
     bool crowded = subjects->len >= crowd;
     for (guint i = subjects->len; crowded && i-- > 0;) {
         if (subjects->len > 1 && is_minor(subjects, g_array_index(subjects, slice, i))) {
@@ -69,29 +93,41 @@ static void shade_if_modelled(chart *c, const record *r) {
     c->counted_from = fmax(c->counted_from, r->fpr_is_modelled ? 1.5 * r->fpr.value : 0);
 }
 
+/* Speed can be bought with memory, which the axes do not show. So the legend gives the most that
+ * the series takes, over what an ideal classic filter needs for the same rate. */
+static void add_memory_to_legend(series *s, slice points) {
+    double most = 0;
+    for (size_t i = 0; i < points.count; i++) {
+        const record *r = points.records[i];
+        double classic_bits = -log(fmin(rate_of(r), HIGHEST_USEFUL_RATE)) / (G_LN2 * G_LN2);
+        most = fmax(most, r->real_bits_per_key / r->at.load / classic_bits);
+    }
+    series_rename(s, g_strdup_printf("%s (%.2fx)", s->title, most));
+}
+
 static chart *curve_figure(const machine *m, uint64_t size_bytes) {
     g_autofree char *words = describe_situation(m->study.usual);
-    chart *c =
-        chart_new((chart){.on_page = true,
-                          .title = "Throughput against false-positive rate",
-                          .subtitle = g_strdup_printf(
-                              "%s, in %s", words, as_size_and_level(m->study.run, size_bytes).text),
-                          .caption = "The measured points. Bars are 95% intervals, and one that "
-                                     "runs to the edge is an upper bound.",
-                          .x = {RATE_LABEL, SCALE_PERCENT},
-                          .y = {THROUGHPUT_LABEL, SCALE_LOG}});
+    chart *c = chart_new((chart){
+        .on_page = true,
+        .title = "Throughput against false-positive rate",
+        .subtitle = g_strdup_printf("%s, in %s; in brackets, the most memory over classic's", words,
+                                    as_size_and_level(m->study.run, size_bytes).text),
+        .caption = "The measured points. Bars are 95% intervals, and one that "
+                   "runs to the edge is an upper bound.",
+        .x = {RATE_LABEL, SCALE_PERCENT},
+        .y = {THROUGHPUT_LABEL, SCALE_LOG}});
     g_auto(slice) records = at_size(m->study.usual->filters, size_bytes);
     g_autoptr(GArray) subjects = subjects_to_plot(records);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
         const point *p = &points.records[0]->at;
-        series *s =
-            add_subject_series(c, m, p, p->sizes_itself && !is_ours(p) ? DRAW_POINTS : DRAW_JOINED);
+        series *s = add_series(c, m, p, p->sizes_itself && !is_ours(p) ? DRAW_POINTS : DRAW_JOINED);
         for (size_t j = 0; j < points.count; j++) {
             const record *r = points.records[j];
             series_add(s, (datum){r->fpr, throughput_of(r), describe_record(m->study.run, r)});
             shade_if_modelled(c, r);
         }
+        add_memory_to_legend(s, points);
     }
     return c;
 }
@@ -140,8 +176,7 @@ chart *density_figure(const machine *m) {
     g_autoptr(GArray) subjects = subjects_to_plot(records);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
-        series *measured = add_subject_series(c, m, &points.records[0]->at, DRAW_POINTS),
-               *promised = NULL;
+        series *measured = add_series(c, m, &points.records[0]->at, DRAW_POINTS), *promised = NULL;
         for (size_t j = 0; j < points.count; j++) {
             const record *r = points.records[j];
             interval bits = exactly(r->real_bits_per_key);

@@ -1,7 +1,7 @@
 // Sorts and filters the long tables.
 
 /** A column with more values than this gets no menu. */
-const MOST_CHOICES = 100;
+const MOST_CHOICES = 200;
 
 /** @param {Element} cell */
 function textOf(cell) {
@@ -59,7 +59,7 @@ function menuFor(body, heading) {
     menu.dataset.column = String(heading.cellIndex);
     menu.setAttribute("aria-label", `Filter by ${textOf(heading)}`);
     menu.append(
-        new Option(`any ${textOf(heading)}`),
+        new Option(`${textOf(heading)}: all`),
         ...texts.map((text) => new Option(text || "(blank)", text)),
     );
     return [menu];
