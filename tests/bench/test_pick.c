@@ -183,6 +183,11 @@ TEST(our_filter_for_fixed_sets_is_named_in_place_of_a_rival_and_competes_when_as
     n.updates = UPDATES_STATIC;
     g_auto(advice) fixed = advise(&n, &e);
     assert_says(&fixed, "Use ribbon", true);
+
+    candidate_at(e.timed, 1)->probe = measured_timing((interval){9, 9, 9}, "");
+    g_auto(advice) slow = advise(&n, &e);
+    assert_says(&slow, "The smallest, ribbon", true);
+    assert_says(&slow, "fuse8", false);
 }
 
 int main(void) {

@@ -98,3 +98,23 @@ blockbloom info keys.bb --json >info.json
 same "$(json_value layout info.json) $(json_value k info.json)" "window 8"
 has ".size_bytes = $(json_value size_bytes info.json)}" program.c
 same "$(blockbloom query keys.bb keys.txt --count)" 10000
+
+# A ribbon is named unless the set is fixed. Then it competes, and a builder makes it.
+tiny --layouts ribbon,classic --sizes 4KiB,32KiB --bits-per-key 8
+blockbloom pick --from run.json --count 10k >advice.txt
+has "Use classic" advice.txt
+has "If the set never changes, ribbon with k = 7 needs" advice.txt
+for options in "--access batch" "--access each --filters 4 --fan-out 2"; do
+    read -ra workload <<<"${options/fan-out/fan-outs}"
+    tiny --layouts ribbon --sizes 4KiB,32KiB --bits-per-key 8 "${workload[@]}"
+    read -ra workload <<<"$options"
+    blockbloom pick --from run.json --count 10k --fpr 1% --static --code "${workload[@]}" >advice.txt
+    sed -n '/^#include <blockbloom.h>/,$p' advice.txt >program.c
+    has "bb_builder_finish(" program.c
+    "$CC" "${flags[@]}" -std=c11 -Wall -Wextra -Werror -I"$INCLUDE" program.c "$LIBRARY" -lm -o program
+    ./program >ran.txt
+    has "2 of 3 may be present" ran.txt
+done
+eval "$(grep '^blockbloom build' advice.txt | sed 's/--out/--force --out/')" 2>/dev/null
+blockbloom info keys.bb --json >info.json
+same "$(json_value layout info.json) $(json_value k info.json)" "ribbon 7"

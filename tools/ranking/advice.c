@@ -42,6 +42,7 @@ static bool is_thriftier(const advice *a, const candidate *c) {
     bool thriftier = saves_memory(a->need, c, a->choice) &&
                      (c->at.kind != KIND_PEER || !is_dearer(cost_ratio(a->need, c, a->choice)));
     /* It must be the smallest such of its family. If it is for fixed sets, it must beat ours. */
+    thriftier &= c->at.updates != UPDATES_STATIC || c->bytes < a->smallest->bytes;
     EACH_CANDIDATE(other, a->others) {
         bool kin = g_str_equal(other->at.family, c->at.family);
         bool ours =
