@@ -25,7 +25,9 @@ static const sweep_block smoke[] = {
 
 /* Beyond the caches, filling the filters for one more rate can take a quarter of a minute. */
 static const sweep_block quick[] = {
-    {.values = {SIZES = CACHES, WRITES_TOO}, .rates = TO_A_MILLIONTH},
+    {.values = {SIZES = CACHES}, .rates = TO_A_MILLIONTH},
+    {.values = {SIZES = "L1,L2", OPS = "insert"}, .rates = TO_A_MILLIONTH},
+    {.values = {SIZES = "L3", OPS = "insert"}, .rates = "1e-6"},
     {.values = {SIZES = "DRAM"}, .rates = "1e-6"},
     {.values = {SIZES = TIERS, WRITES_TOO, THREADS = "auto"}},
     {.values = {SIZES = TIERS, ACCESS = "single"}},

@@ -76,7 +76,7 @@ static void add_subject(const entry *e, subject s) {
 
 static void add_layout(GPtrArray *list, bb_layout layout) {
     const bb_subject calls = layout == BB_LAYOUT_RIBBON ? ribbon_subject() : library_subject;
-    double rough_ns = layout == BB_LAYOUT_CLASSIC ? 6 : calls.build ? 2.5 : 1.5;
+    double rough_ns = layout == BB_LAYOUT_CLASSIC ? 6 : 1.5;
     const entry *e =
         add_entry(list, (registry_row)ROW(bb_layout_name(layout), LAYOUT, .rough_ns = rough_ns));
     for (unsigned i = 0; bb_backend_name(i); i++) {
