@@ -52,6 +52,7 @@ foreach(backend IN LISTS backends)
   target_compile_options(blockbloom_${backend}_key PRIVATE -falign-functions=64)
 endforeach()
 
+# Packing its scalar stores into vectors would put shuffles into its chains.
 set_source_files_properties(src/builder/solver.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 target_compile_definitions(blockbloom_portable_key PRIVATE BB_EXPORTS_SPEC)
 

@@ -10,8 +10,7 @@ static const char *const messages[] = {
         "the layout does not take this k (sectorized: 4, 8 or 16; parquet: 8; window: 8, 16, ... "
         "64; multiline: 16, 24, ... 64; others: 1 to 64)",
     [BB_ERROR_SEED] = "the parquet layout takes no seed",
-    [BB_ERROR_TOO_LARGE] = "the filter would exceed the size limit of 1 TiB (parquet: under 2 "
-                           "GiB), or its builder that of 2^40 keys",
+    [BB_ERROR_TOO_LARGE] = "the filter would exceed the size limit of 1 TiB (parquet: under 2 GiB)",
     [BB_ERROR_UNREACHABLE] = "the rate cannot be reached: the layout, the size or the hash width "
                              "sets a higher floor",
     [BB_ERROR_ARROW_SIZE] = "the filter would exceed the 128 MiB that Arrow reads",

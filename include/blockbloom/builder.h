@@ -2,8 +2,6 @@
 #ifndef BLOCKBLOOM_BUILDER_H
 #define BLOCKBLOOM_BUILDER_H
 
-#define BB_MAX_BUILDER_KEYS (UINT64_C(1) << 40)
-
 /* Holds 8 bytes for each key that is added, and needs one thread at a time. */
 typedef struct bb_builder bb_builder;
 

@@ -24,8 +24,8 @@ bb_status bb_builder_create(const bb_options *options, bb_builder **out) {
     request.capacity = 0;
     request.fpr = options->size_bytes && options->fpr > 0 && options->fpr < 1 ? 0 : options->fpr;
     bb_status status = bb_plan_filter(&request, &plan);
-    if (status != BB_OK || options->capacity > BB_MAX_BUILDER_KEYS) {
-        return status != BB_OK ? status : BB_ERROR_TOO_LARGE;
+    if (status != BB_OK) {
+        return status;
     }
     bb_builder builder = {.options = *options, .set.small_pages = options->small_pages};
     status = bb_describe(&plan.options, bb_find_backend(options->backend), true, &builder.hasher);
@@ -54,9 +54,6 @@ bb_status bb_builder_add_ptr(bb_builder *builder, const bb_keys *keys) {
         return status;
     }
     bb_key_set *set = &builder->set;
-    if (keys->count > BB_MAX_BUILDER_KEYS - set->count) {
-        return BB_ERROR_TOO_LARGE;
-    }
     if (!bb_key_set_reserve(set, keys->count)) {
         return BB_ERROR_MEMORY;
     }

@@ -21,6 +21,9 @@ bool bb_key_set_reserve(bb_key_set *set, size_t more) {
     if (more <= set->room - set->count) {
         return true;
     }
+    if (more > SIZE_MAX / 64) {
+        return false; /* its bytes would overflow */
+    }
     const size_t needed = set->count + more, grown = 2 * set->room + FIRST_ROOM;
     const size_t room = needed > grown ? needed : grown;
     uint64_t *keys = (void *)bb_allocate_bits(8 * room, set->small_pages);

@@ -191,7 +191,7 @@ TEST(bad_requests_are_refused_before_any_key) {
         {{.fpr = 2, .size_bytes = 64}, BB_ERROR_RATE},
         {{.fpr = 0.1, .layout = BB_LAYOUT_SECTORIZED, .k = 5}, BB_ERROR_K},
         {{.fpr = 0.1, .backend = "sse9"}, BB_ERROR_BACKEND},
-        {{.fpr = 0.1, .capacity = UINT64_MAX}, BB_ERROR_TOO_LARGE},
+        {{.fpr = 0.1, .capacity = UINT64_MAX}, BB_ERROR_MEMORY},
         {{.fpr = 0.1, .layout = BB_LAYOUT_RIBBON, .concurrent = true}, BB_ERROR_UNSUPPORTED},
         {{.fpr = 0.1, .layout = BB_LAYOUT_RIBBON, .foldable = true}, BB_ERROR_UNSUPPORTED},
         {{.fpr = 0.1, .layout = BB_LAYOUT_RIBBON, .hash = BB_HASH_STIRRED}, BB_ERROR_HASH},
