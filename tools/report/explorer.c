@@ -43,7 +43,7 @@ static void add_choice(GArray *choices, double value, phrase (*label)(double)) {
 static void list_choices(explorer *x) {
     static const double rates[] = {0.1,  0.05, 0.02, 0.01, 0.005, 0.002, 1e-3,
                                    1e-4, 1e-5, 1e-6, 1e-7, 1e-8,  1e-9};
-    static const double counts[] = {1e4, 1e5, 5e5, 1e6, 2e6, 5e6, 1e7, 2e7, 5e7, 1e8, 1e9};
+    static const double counts[] = {1e4, 1e5, 1e6, 5e6, 1e7, 5e7, 1e8, 1e9};
     double lowest = 1, highest = 0;
     for (guint i = 0; i < x->machines->len; i++) {
         const machine *m = x->machines->pdata[i];

@@ -262,6 +262,14 @@ static void add_fixed_sets(table *t, const results *run, slice group) {
     }
 }
 
+static bool has_fixed_rival(slice group) {
+    bool found = false;
+    for (size_t i = 0; i < group.count; i++) {
+        found |= group.records[i]->at.updates == UPDATES_STATIC && !is_ours(&group.records[i]->at);
+    }
+    return found;
+}
+
 table *fixed_sets_table(const study *s) {
     table *t = new_table("For sets that never change: %s", s->usual ? s->usual->name : "");
     t->note = KEY_TO_MARKS;
@@ -269,15 +277,13 @@ table *fixed_sets_table(const study *s) {
                    "build, ns a key", NULL);
     g_autoptr(GArray) groups =
         split_slice(s->usual ? s->usual->filters : (slice){0}, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
-    for (guint i = 0; i < groups->len; i++) {
-        slice group = g_array_index(groups, slice, i);
-        bool contested = false;
-        for (size_t j = 0; j < group.count; j++) {
-            contested |=
-                group.records[j]->at.updates == UPDATES_STATIC && !is_ours(&group.records[j]->at);
-        }
-        if (contested) {
-            add_fixed_sets(t, s->run, group);
+    /* At one density their rates differ widely, so that serves only if no group shares a rate. */
+    for (int by_rate = 1; by_rate >= 0 && table_length(t) == 0; by_rate--) {
+        for (guint i = 0; i < groups->len; i++) {
+            slice group = g_array_index(groups, slice, i);
+            if (has_fixed_rival(group) && (group.records[0]->at.target_fpr > 0) == by_rate) {
+                add_fixed_sets(t, s->run, group);
+            }
         }
     }
     return t;
