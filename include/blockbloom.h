@@ -21,7 +21,7 @@
 extern "C" {
 #endif
 
-#define BB_VERSION "0.2.0"
+#define BB_VERSION "0.3.0"
 #define BB_API __attribute__((visibility("default")))
 
 #define BB_MAX_K 64
