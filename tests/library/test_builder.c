@@ -218,6 +218,29 @@ TEST(a_size_that_is_too_small_is_refused_at_the_end) {
     }
 }
 
+/* Under the first salt, these keys overfill half of the rows, and their equations run into rows
+ * that are already worked out. */
+TEST(keys_that_were_chosen_to_crowd_are_never_lost) {
+    bb_filter *two_lines = create((bb_options){.size_bytes = 128}), *ribbon;
+    for (uint64_t key = 0, count = 0; count < MOST_KEYS; key++) {
+        assert_ok(bb_clear(two_lines));
+        assert_ok(bb_insert_u64(two_lines, key));
+        keys[count] = key;
+        count += *(const uint64_t *)bb_data(two_lines) != 0;
+    }
+    bb_destroy(two_lines);
+    const bb_options sized = {.size_bytes = 64 * 6000, .k = 8, .layout = BB_LAYOUT_RIBBON};
+    bb_builder *builder;
+    assert_ok(bb_builder_create(&sized, &builder));
+    assert_ok(bb_builder_add(builder, bb_keys_u64(keys, MOST_KEYS)));
+    assert_status(bb_builder_finish(builder, &ribbon), BB_ERROR_UNREACHABLE);
+    bb_builder_destroy(builder);
+
+    ribbon = build((bb_options){.fpr = 0.01, .layout = BB_LAYOUT_RIBBON}, keys, MOST_KEYS);
+    assert_true(bb_estimate(ribbon).fpr <= 0.01 && bb_size_bytes(ribbon) < MOST_KEYS);
+    bb_destroy(ribbon);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_meets_its_rate_in_about_its_planned_size),
@@ -229,6 +252,7 @@ int main(void) {
         cmocka_unit_test(a_ribbon_is_an_ordinary_read_only_filter),
         cmocka_unit_test(bad_requests_are_refused_before_any_key),
         cmocka_unit_test(a_size_that_is_too_small_is_refused_at_the_end),
+        cmocka_unit_test(keys_that_were_chosen_to_crowd_are_never_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
