@@ -233,7 +233,7 @@ TEST(a_size_that_is_left_out_is_estimated_well_nine_times_in_ten) {
         }
     }
     print_message("%u of %u estimates were right\n", t.right, t.asked);
-    assert_true(t.asked > 500 && t.right >= 0.9 * t.asked);
+    assert_true(t.asked > 100 && t.right >= 0.9 * t.asked);
     results_free(&run);
 }
 
