@@ -31,7 +31,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(advice, advice_free)
 
 /* Whether the time is so loosely known that a measurement at that size could change the choice. */
 static inline bool is_a_guess(const candidate *c) {
-    return c->probe.extrapolated || c->probe.most > 1.5 * c->probe.least;
+    return c->probe.extrapolated || c->probe.most > 1.8 * c->probe.least;
 }
 
 #endif

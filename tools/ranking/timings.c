@@ -241,5 +241,9 @@ bool estimate_time(const timings *t, const point *kernel, double bytes, double b
     double least = fmin(time->least, other.least);
     *time = other.ns.value > time->ns.value ? other : *time;
     time->least = least;
+    if (is_rough(*time)) { /* its ends were timed apart, and may each be a tenth out */
+        time->least /= 1.1;
+        time->most *= 1.1;
+    }
     return true;
 }
