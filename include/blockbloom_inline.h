@@ -109,14 +109,17 @@ BB_INLINE bool bb_inline_run_any(bb_inline_op op, uint8_t *bits, uint64_t span, 
                             kernel % BB_INLINE_STIRRED, kernel / BB_INLINE_ROUND);
 }
 
-/* Never inlined: with a loop of rounds in it, the caller's loop would be too long even for clang. */
-#define BB_INLINE_ROUNDS_FUNCTION(name, op) \
-    BB_INLINE_RARE bool name(uint8_t *bits, uint64_t span, uint64_t key, uint64_t salt, unsigned kernel) { \
-        const unsigned shape = kernel % BB_INLINE_ROUND, later = kernel / BB_INLINE_ROUND; \
-        const uint64_t mixed = bb_folded(key, salt); \
-        return shape == 8 ? bb_inline_rounds(op, bits, span, mixed, UINT64_MAX, 8, later) \
-               : shape == BB_INLINE_WINDOW ? bb_inline_rounds(op, bits, span, mixed, UINT64_MAX, BB_INLINE_WINDOW, later) \
-                                           : bb_inline_run_any(op, bits, span, salt, kernel, key); \
+/* Never inlined: with a loop of rounds in it, the caller's loop would be too long even for clang.
+ */
+#define BB_INLINE_ROUNDS_FUNCTION(name, op)                                                       \
+    BB_INLINE_RARE bool name(uint8_t *bits, uint64_t span, uint64_t key, uint64_t salt,           \
+                             unsigned kernel) {                                                   \
+        const unsigned shape = kernel % BB_INLINE_ROUND, later = kernel / BB_INLINE_ROUND;        \
+        const uint64_t mixed = bb_folded(key, salt);                                              \
+        return shape == 8 ? bb_inline_rounds(op, bits, span, mixed, UINT64_MAX, 8, later)         \
+               : shape == BB_INLINE_WINDOW                                                        \
+                   ? bb_inline_rounds(op, bits, span, mixed, UINT64_MAX, BB_INLINE_WINDOW, later) \
+                   : bb_inline_run_any(op, bits, span, salt, kernel, key);                        \
     }
 BB_INLINE_ROUNDS_FUNCTION(bb_inline_read_rounds, BB_INLINE_LOOK_UP)
 BB_INLINE_ROUNDS_FUNCTION(bb_inline_write_rounds, BB_INLINE_INSERT)
@@ -126,7 +129,7 @@ BB_INLINE_RARE bool bb_inline_read_rare(uint8_t *bits, uint64_t span, uint64_t k
     return __builtin_expect(kernel == 4, 1)
                ? bb_inline_run_any(BB_INLINE_LOOK_UP, bits, span, salt, 4, key)
            : kernel == 16 ? bb_inline_run_any(BB_INLINE_LOOK_UP, bits, span, salt, 16, key)
-               : bb_inline_read_rounds(bits, span, key, salt, kernel);
+                          : bb_inline_read_rounds(bits, span, key, salt, kernel);
 }
 
 BB_INLINE_RARE bool bb_inline_write_rare(uint8_t *bits, uint64_t span, uint64_t key, uint64_t salt,
@@ -134,7 +137,7 @@ BB_INLINE_RARE bool bb_inline_write_rare(uint8_t *bits, uint64_t span, uint64_t 
     return __builtin_expect(kernel == 4, 1)
                ? bb_inline_run_any(BB_INLINE_INSERT, bits, span, salt, 4, key)
            : kernel == 16 ? bb_inline_run_any(BB_INLINE_INSERT, bits, span, salt, 16, key)
-               : bb_inline_write_rounds(bits, span, key, salt, kernel);
+                          : bb_inline_write_rounds(bits, span, key, salt, kernel);
 }
 
 /* A kernel that the compiler knows gets a straight copy, and so do the two usual ones. An insert
@@ -145,8 +148,7 @@ BB_INLINE bool bb_inline_run(const bb_inline *view, bb_inline_op op, uint64_t ke
         return false;
     }
     if (op == BB_INLINE_PREFETCH || BB_INLINE_IS_KNOWN(kernel)) {
-        return
-               bb_inline_run_any(op, view->bits, view->span, view->salt, kernel, key);
+        return bb_inline_run_any(op, view->bits, view->span, view->salt, kernel, key);
     }
     if (__builtin_expect(kernel != BB_INLINE_WINDOW && kernel != 8, 0)) {
         return op == BB_INLINE_INSERT

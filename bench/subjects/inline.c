@@ -56,11 +56,12 @@ LOOP bool insert_integer(void *view, uint64_t key) {
 
 /* The shapes that get loops of their own, as a user's one shape would, and as each of Boost's
  * does. The _hash calls are the same as those for integers. */
-#define SHAPES(X)                                                                             \
-    X(SECTORIZED, 4)                                                                          \
-    X(SECTORIZED, 8)                                                                          \
-    X(SECTORIZED, 16) X(WINDOW, 8) X(WINDOW, 16) X(WINDOW, 24) X(WINDOW, 32) X(MULTILINE, 16) \
-        X(MULTILINE, 24) X(MULTILINE, 32)
+#define SHAPES(X)     \
+    X(SECTORIZED, 4)  \
+    X(SECTORIZED, 8)  \
+    X(SECTORIZED, 16) \
+    X(WINDOW, 8)      \
+    X(WINDOW, 16) X(WINDOW, 24) X(WINDOW, 32) X(MULTILINE, 16) X(MULTILINE, 24) X(MULTILINE, 32)
 
 /* With one filter the view is a local variable, as in the header's example. Each loop has a
  * function to itself, as a user's would. */

@@ -23,7 +23,7 @@ BB_INLINE size_t keep_few_of_64(const uint64_t *values, uint64_t first, uint64_t
                                 uint64_t *kept) {
     enum { FEW = 12 };
     const size_t count = (size_t)__builtin_popcountll(chosen);
-    if (COMPRESSES || !values || count > FEW) {
+    if (count > FEW || !values || COMPRESSES) {
         return keep_of_64(values, first, chosen, kept);
     }
     BB_UNROLL

@@ -227,6 +227,7 @@ static void find_in_range(PASS_PARAMETERS, uint64_t start, uint64_t size) {
 }
 
 /* Serves every filter and operation. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the bitmap is written through the request
 __attribute__((noinline)) static size_t any_pass(PASS_PARAMETERS) {
     const request r = {filter, keys, count, bitmap, job};
     return run_pass(pass_of(&r, (bb_op)job.op, filter->concurrent, BB_MAX_K, true), &r, NULL);
@@ -237,9 +238,8 @@ __attribute__((noinline)) static size_t any_pass(PASS_PARAMETERS) {
 BB_INLINE bool has_copy(bb_op op, unsigned max_k) {
     const bool common =
         max_k <= (spec.block_bytes == 8 ? 8 : 16) || spec.geometry(max_k).rounds > 1;
-    return WORTH_COPIES &&
-           (op == BB_OP_MARK_NEW ? max_k <= 16 && word_count(max_k) <= 2 && spec.block_bytes > 8
-                                 : common);
+    const bool simple = max_k <= 16 && word_count(max_k) <= 2 && spec.block_bytes > 8;
+    return (op == BB_OP_MARK_NEW ? simple : common) && WORTH_COPIES;
 }
 
 /* The other batches go through any_pass, except that one general copy stands in for those

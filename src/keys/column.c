@@ -76,7 +76,7 @@ static bool is_known(bb_key_type type) {
 }
 
 bb_status bb_check_any_keys(const bb_filter *filter, const bb_keys *keys) {
-    if (!filter || !keys || !is_known(keys->type) || !has_its_buffers(keys) ||
+    if (!is_known(keys->type) || !has_its_buffers(keys) ||
         !bb_all_zero(keys->reserved, BB_COUNT(keys->reserved)) ||
         (keys->dictionary && (!is_known(keys->dictionary_type) || !bb_integer_bytes(keys->type)))) {
         return BB_ERROR_ARGUMENT;

@@ -20,8 +20,11 @@ bb_status bb_check_any_keys(const bb_filter *filter, const bb_keys *keys);
 
 /* Whether the filter can read these keys. Either may be NULL. Short batches skip the call. */
 BB_INLINE bb_status bb_check_keys(const bb_filter *filter, const bb_keys *keys) {
-    bool plain = filter && keys && (unsigned)keys->type <= BB_KEYS_BYTES && keys->items &&
-                 !keys->dictionary && bb_all_zero(keys->reserved, BB_COUNT(keys->reserved));
+    if (!filter || !keys) {
+        return BB_ERROR_ARGUMENT;
+    }
+    bool plain = (unsigned)keys->type <= BB_KEYS_BYTES && keys->items && !keys->dictionary &&
+                 bb_all_zero(keys->reserved, BB_COUNT(keys->reserved));
     return plain ? BB_OK : bb_check_any_keys(filter, keys);
 }
 

@@ -28,10 +28,10 @@ typedef struct {
 } kind;
 
 static const kind kinds[] = {
-    {"c", 1, true},    {"C", 1, false},     {"s", 2, true},   {"S", 2, false},  {"i", 4, true},
-    {"I", 4, false},   {"l", 8, true},      {"L", 8, false},  {"tdD", 4, true}, {"tdm", 8, true},
-    {"tsn:", 8, true}, {"tsu:UTC", 8, true}, {"u", 0, false},  {"z", 0, false},  {"U", 0, false},
-    {"Z", 0, false},   {"vu", 0, false},    {"vz", 0, false}, {"w:13", 0, false}};
+    {"c", 1, true},    {"C", 1, false},      {"s", 2, true},   {"S", 2, false},   {"i", 4, true},
+    {"I", 4, false},   {"l", 8, true},       {"L", 8, false},  {"tdD", 4, true},  {"tdm", 8, true},
+    {"tsn:", 8, true}, {"tsu:UTC", 8, true}, {"u", 0, false},  {"z", 0, false},   {"U", 0, false},
+    {"Z", 0, false},   {"vu", 0, false},     {"vz", 0, false}, {"w:13", 0, false}};
 enum { INDEX_KINDS = 8 };
 
 typedef struct {

@@ -58,9 +58,10 @@ static void check_count(bb_layout layout, uint64_t keys, double fpr, unsigned fi
     }
 }
 
-/* COUNT_LONGER=100 sharpens every count, and goes on to 1e-8. */
+/* COUNT_LONGER=50 sharpens every count, and goes on to 1e-8. */
 TEST(counted_rates_agree_on_consecutive_and_strided_keys) {
-    const double longer = getenv("COUNT_LONGER") ? strtod(getenv("COUNT_LONGER"), NULL) : 1;
+    const char *setting = getenv("COUNT_LONGER");
+    const double longer = setting ? strtod(setting, NULL) : 1;
     for (size_t i = 0; i < LENGTH(layouts); i++) {
         for (unsigned shift = 0; shift <= 24; shift += 8) {
             check_count(layouts[i], 20, 1e-4, 100, 300 * longer, shift);

@@ -100,7 +100,8 @@ TEST(keys_that_cannot_be_read_are_never_ruled_out) {
         uint64_t positions[LENGTH(words)];
         size_t count;
         assert_status(bb_insert_batch(filter, columns[i]), BB_ERROR_ARGUMENT);
-        assert_status(bb_may_contain_batch_ptr(filter, &columns[i], bitmap, &count), BB_ERROR_ARGUMENT);
+        assert_status(bb_may_contain_batch_ptr(filter, &columns[i], bitmap, &count),
+                      BB_ERROR_ARGUMENT);
         assert_int_equal(bb_may_contain_batch(filter, columns[i], bitmap), LENGTH(words));
         assert_memory_equal(bitmap, "\xff\x07", 2);
         assert_int_equal(bb_select_batch(filter, columns[i], positions), LENGTH(words));
@@ -143,7 +144,8 @@ TEST(shrinking_says_when_it_found_no_divisor) {
                  {8192, 32, BB_OK},
                  {31, 31, BB_OK}};
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        bb_filter *filter = insert_range(create((bb_options){.size_bytes = 64 * cases[i].blocks}), 0, 1000);
+        bb_filter *filter =
+            insert_range(create((bb_options){.size_bytes = 64 * cases[i].blocks}), 0, 1000);
         assert_status(bb_shrink(filter, 0.01), cases[i].status);
         assert_int_equal(bb_size_bytes(filter), 64 * cases[i].left);
         assert_int_equal(count_range(filter, 0, 1000), 1000);
