@@ -244,9 +244,9 @@ TEST(every_size_meets_its_rate_and_the_choice_obeys_its_rule) {
     unsigned answered = 0;
     for (int trial = 0; trial < 400; trial++) {
         const situation *where = &s.situations[g_rand_int_range(random, 0, (int)s.count)];
+        const uint64_t keys = (uint64_t)pow(10, g_rand_double_range(random, 3, 9));
         need n = need_for(trial % 2 ? where : s.usual,
-                          (question){(uint64_t)pow(10, g_rand_double_range(random, 3, 9)),
-                                     pow(10, g_rand_double_range(random, -8, -1))});
+                          (question){keys, pow(10, g_rand_double_range(random, -8, -1))});
         n.updates = trial % 3 ? n.updates : UPDATES_STATIC;
         g_auto(evidence) e = estimate((trial % 2 ? where : s.usual)->estimators, &n);
         g_auto(advice) a = advise(&n, &e);

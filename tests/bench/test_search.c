@@ -67,8 +67,8 @@ static evidence pick_there(made_up_machine *m, bool exhaustive) {
 }
 
 static need random_need(GRand *random, int kind) {
-    need n = need_of((uint64_t)pow(10, g_rand_double_range(random, 3, 8.5)),
-                     pow(10, g_rand_double_range(random, -7, -1)));
+    const double keys = pow(10, g_rand_double_range(random, 3, 8.5));
+    need n = need_of((uint64_t)keys, pow(10, g_rand_double_range(random, -7, -1)));
     if (kind == 1) {
         n.memory = 6 * (double)n.count;
     } else if (kind == 2) {

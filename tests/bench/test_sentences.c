@@ -270,8 +270,8 @@ static results generate(GRand *random, const char *path) {
 }
 
 static question random_question(GRand *random, double most_keys, double lowest_rate) {
-    return (question){(uint64_t)exp(g_rand_double_range(random, log(5e3), log(most_keys))),
-                      exp(g_rand_double_range(random, log(lowest_rate), log(0.1)))};
+    const uint64_t keys = (uint64_t)exp(g_rand_double_range(random, log(5e3), log(most_keys)));
+    return (question){keys, exp(g_rand_double_range(random, log(lowest_rate), log(0.1)))};
 }
 
 TEST(every_sentence_is_true_of_the_rows_beside_it) {
