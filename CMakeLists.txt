@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 
 file(STRINGS include/blockbloom.h version_line REGEX "define BB_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
@@ -13,8 +13,19 @@ option(BLOCKBLOOM_STRICT "Treat strict warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_EXTENSIONS OFF)
+set(least_GNU 16)
+set(least_Clang 22)
+if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${least_${CMAKE_C_COMPILER_ID}}")
+  message(FATAL_ERROR "blockbloom needs GCC ${least_GNU} or clang ${least_Clang}, or later. "
+    "${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}; set CC and CXX to name others.")
+endif()
+# These are for our own sources. The public headers also serve callers in C11.
+foreach(language C CXX)
+  set(CMAKE_${language}_STANDARD 23)
+  set(CMAKE_${language}_STANDARD_REQUIRED ON)
+  set(CMAKE_${language}_EXTENSIONS OFF)
+endforeach()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_DEFAULT_SOURCE _DARWIN_C_SOURCE)
 # gcc's -Og cannot do the inlining that xxHash 0.8.1 and the timed loops insist on.

@@ -33,7 +33,6 @@ file(GLOB sources CONFIGURE_DEPENDS harness/*.c harness/*.cpp keys/*.c measure/*
 list(FILTER sources EXCLUDE REGEX subjects/inline.c$) # cmake/Peers.cmake builds the subjects
 add_library(blockbloom_bench STATIC ${sources})
 add_dependencies(blockbloom_bench blockbloom_commit)
-set_target_properties(blockbloom_bench PROPERTIES CXX_STANDARD 17)
 target_include_directories(blockbloom_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blockbloom_bench
   PUBLIC blockbloom_records blockbloom_dep_hwloc

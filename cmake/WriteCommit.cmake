@@ -1,5 +1,5 @@
 # Writes OUTPUT, a header that names SOURCE's commit, and leaves it untouched if it is current.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 set(commit "")
 if(EXISTS ${SOURCE}/.git)
   execute_process(COMMAND git describe --always --dirty --abbrev=12 WORKING_DIRECTORY ${SOURCE}

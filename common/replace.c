@@ -93,7 +93,7 @@ static bool create_temporary(bb_replacement *r, mode_t mode) {
  * alone would give the group too much. An ACL that the directory has handed down must go too. */
 static bool keep_acl(const bb_replacement *r) {
     static const char name[] = "system.posix_acl_access";
-    ssize_t size = getxattr(r->target, name, NULL, 0);
+    ssize_t size = getxattr(r->target, name, nullptr, 0);
     if (size <= 0) {
         bool has_none = size == 0 || errno == ENODATA;
         return (has_none && fremovexattr(r->file, name) == 0) || errno == ENODATA ||
@@ -107,8 +107,7 @@ static bool keep_acl(const bb_replacement *r) {
     return kept || refuse(cause);
 }
 #else
-static bool keep_acl(const bb_replacement *r) {
-    (void)r;
+static bool keep_acl(const bb_replacement *) {
     return true;
 }
 #endif

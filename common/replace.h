@@ -4,7 +4,6 @@
 #define BB_REPLACE_H
 
 #include <limits.h>
-#include <stdbool.h>
 
 typedef struct {
     int file; /* write the new contents here */

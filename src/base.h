@@ -25,7 +25,7 @@
 #else
 #define BB_UNROLL _Pragma("GCC unroll 16")
 #endif
-#define BB_FLATTEN __attribute__((flatten))
+#define BB_FLATTEN [[gnu::flatten]]
 #endif
 #define BB_NO_UNROLL _Pragma("GCC unroll 1")
 #define BB_JOIN_TOKENS(a, b) a##_##b

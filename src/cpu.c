@@ -1,7 +1,6 @@
 #include "cpu.h"
 
 #include <stdatomic.h>
-#include <stdbool.h>
 
 #if defined(__x86_64__)
 #include <cpuid.h>

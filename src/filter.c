@@ -10,7 +10,7 @@ bb_status bb_describe(const bb_options *options, const bb_backend *backend, bool
         return BB_ERROR_BACKEND;
     }
     /* Field by field: clearing the whole first would double the time of bb_wrap. */
-    filter->bits = NULL;
+    filter->bits = nullptr;
     filter->size = options->size_bytes;
     filter->layout = options->layout;
     filter->spec = bb_layout_spec_of(options->layout);

@@ -50,7 +50,7 @@ bb_status bb_assemble(const bb_options *options, bb_filter **out);
 /* How a function that makes a filter begins. False if it has nowhere to put one. */
 static inline bool bb_clear_out(bb_filter **out) {
     if (out) {
-        *out = NULL;
+        *out = nullptr;
     }
     return out;
 }

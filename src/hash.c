@@ -34,11 +34,11 @@ static const bb_hash_spec hashes[] = {
 };
 
 const bb_hash_spec *bb_hash_spec_of(bb_hash_id id) {
-    return (unsigned)id - 1 < BB_COUNT(hashes) ? &hashes[id - 1] : NULL;
+    return (unsigned)id - 1 < BB_COUNT(hashes) ? &hashes[id - 1] : nullptr;
 }
 
 const char *bb_hash_name(bb_hash_id hash) {
-    return bb_hash_spec_of(hash) ? bb_hash_spec_of(hash)->name : NULL;
+    return bb_hash_spec_of(hash) ? bb_hash_spec_of(hash)->name : nullptr;
 }
 
 /* Mixed, so that neighbouring seeds do not merely swap neighbouring keys. */

@@ -10,16 +10,16 @@ static const struct {
 } layouts[] = {BB_LAYOUTS(SPEC_ROW, _)};
 
 const char *bb_layout_name(bb_layout layout) {
-    return (unsigned)layout < BB_COUNT(layouts) ? layouts[layout].name : NULL;
+    return (unsigned)layout < BB_COUNT(layouts) ? layouts[layout].name : nullptr;
 }
 
 const bb_layout_spec *bb_layout_spec_of(bb_layout layout) {
-    return bb_layout_name(layout) ? *layouts[layout].spec : NULL;
+    return bb_layout_name(layout) ? *layouts[layout].spec : nullptr;
 }
 
 const bb_hash_spec *bb_hash_of(const bb_layout_spec *spec, bb_hash_id id) {
     const bb_hash_spec *hash = bb_hash_spec_of(id ? id : spec->hash);
-    return hash && (spec->is_ribbon ? hash->id : hash->serves) == spec->hash ? hash : NULL;
+    return hash && (spec->is_ribbon ? hash->id : hash->serves) == spec->hash ? hash : nullptr;
 }
 
 bb_status bb_check_options(const bb_options *options) {

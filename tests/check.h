@@ -18,7 +18,7 @@
 #pragma pop_macro("fail")
 #define fail_with(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))
 
-#define TEST(name) static void name(void **unused __attribute__((unused)))
+#define TEST(name) static void name(void **)
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 /* Those that take inserts. */
 #define EACH_LAYOUT(layout)                            \

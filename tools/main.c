@@ -63,7 +63,7 @@ static int dispatch(int argc, char **argv) {
         return EXIT_USAGE;
     }
     bool wants_help =
-        find_choice(argv[1], (const char *const[]){"--help", "-h", "help", NULL}) >= 0;
+        find_choice(argv[1], (const char *const[]){"--help", "-h", "help", nullptr}) >= 0;
     const char *name = wants_help && argc > 2 ? argv[2] : argv[1];
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(name, commands[i]->name) == 0) {

@@ -6,8 +6,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
-packages=(cmake make gcc g++ libbenchmark-dev libsimde-dev libhwloc-dev libxxhash-dev libjansson-dev
+packages=(make libbenchmark-dev libsimde-dev libhwloc-dev libxxhash-dev libjansson-dev
     libglib2.0-dev libcsv-dev zlib1g-dev pkg-config)
+# GCC 16 and CMake 4.4 often come from outside the distribution. CMake checks their versions.
+for program in cmake gcc g++; do
+    command -v "$program" >/dev/null || packages+=("$program")
+done
 command -v gnuplot >/dev/null || packages+=(gnuplot-nox)
 
 install_packages() {

@@ -83,7 +83,7 @@ const char *foreign_format(const void *start, size_t size) {
             return formats[i].description;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool is_same_file(const struct stat *a, const struct stat *b) {

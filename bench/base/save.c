@@ -38,7 +38,7 @@ bool check_can_save(const char *path) {
     if (!cause) {
         bb_replacement_abandon(&trial);
     }
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
     return check_saved(path, cause);
 }
 
@@ -111,7 +111,7 @@ static int replace(const char *path, held_file *held, file_writer *writer, const
     } else if (saved && !held) {
         close(r.file);
     }
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
     return cause;
 }
 
@@ -137,7 +137,7 @@ bool write_text(int descriptor, const void *contents) {
 }
 
 bool save_file(const char *path, const void *contents, size_t size) {
-    return check_saved(path, replace(path, NULL, write_bytes, &(bytes){contents, size}));
+    return check_saved(path, replace(path, nullptr, write_bytes, &(bytes){contents, size}));
 }
 
 int try_save_held_file(held_file *file, file_writer *writer, const void *contents) {

@@ -39,7 +39,7 @@ interval paired_ratio(const double *numerator, const double *denominator, size_t
 
 /* Where code and data happen to lie in memory moves a time by this much from one run to the next,
  * and no interval within a run shows it. */
-#define TIE_MARGIN 0.02
+constexpr double TIE_MARGIN = 0.02;
 
 /* Whether the whole interval lies on one side of 1, by more than the margin. */
 bool ratio_separates(interval ratio);

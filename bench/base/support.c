@@ -27,7 +27,7 @@ void complain(const char *format, ...) {
 
 void note(const char *format, ...) {
     static GHashTable *said;
-    said = said ? said : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    said = said ? said : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     va_list arguments;
     va_start(arguments, format);
     char *message = g_strdup_vprintf(format, arguments);

@@ -3,7 +3,6 @@
 #define BENCH_SUPPORT_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -50,7 +50,7 @@ static const suffix *read_quantity(const char *typed, const suffix *suffixes, do
     char *rest;
     *value = strtod(digits, &rest);
     if (*typed || rest == digits || !isfinite(*value) || strpbrk(digits, "xX")) {
-        return NULL;
+        return nullptr;
     }
     rest += strspn(rest, " ");
     for (; suffixes->name; suffixes++) {
@@ -59,7 +59,7 @@ static const suffix *read_quantity(const char *typed, const suffix *suffixes, do
             return suffixes;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool parse_quantity(const char *option, const char *typed, unit kind, double low, double high,

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define RATE 0.01
+constexpr double RATE = 0.01;
 
 enum { HEADER = 64, BITS_PER_KEY = 12, SMALL = 64 << 10, LARGE = 256 << 20 };
 
@@ -35,21 +35,18 @@ static bb_status and_destroy(bb_status status, bb_filter **filter) {
     return status;
 }
 
-static bb_status plan(fixture *with) {
-    (void)with;
+static bb_status plan(fixture *) {
     bb_plan planned;
     return bb_plan_filter(&(bb_options){.capacity = 1000000, .fpr = RATE}, &planned);
 }
 
 /* Few keys at a rate near the hash's floor: the slowest kind of request. */
-static bb_status plan_hard(fixture *with) {
-    (void)with;
+static bb_status plan_hard(fixture *) {
     bb_plan planned;
     return bb_plan_filter(&(bb_options){.capacity = 9, .fpr = 1e-14}, &planned);
 }
 
-static bb_status create_small(fixture *with) {
-    (void)with;
+static bb_status create_small(fixture *) {
     bb_filter *made;
     return and_destroy(bb_create(&(bb_options){.capacity = 100, .fpr = 0.001}, &made), &made);
 }
@@ -128,8 +125,7 @@ static bb_status save(fixture *with) {
     return bb_save(with->half_full, path);
 }
 
-static bb_status load(fixture *with) {
-    (void)with;
+static bb_status load(fixture *) {
     bb_filter *made;
     return and_destroy(bb_load(path, &made), &made);
 }
@@ -174,7 +170,7 @@ static bb_status make_file(fixture *with) {
     char name[] = "time_calls.XXXXXX";
     if (!folder && g_mkdtemp(name)) {
         folder = g_strdup(name);
-        path = g_build_filename(folder, "filter.bb", NULL);
+        path = g_build_filename(folder, "filter.bb", nullptr);
     }
     return folder ? save(with) : BB_ERROR_IO;
 }
@@ -187,27 +183,27 @@ typedef struct {
 } storage_call;
 
 static const storage_call calls[] = {
-    {"plan", plan, NULL, NO_SIZE},
-    {"plan_9_keys_at_1e-14", plan_hard, NULL, NO_SIZE},
-    {"create_for_100_keys", create_small, NULL, NO_SIZE},
-    {"wrap", wrap, NULL, EACH_SIZE},
-    {"wrap_read_only", wrap_read_only, NULL, EACH_SIZE},
-    {"wrap_serialized", wrap_unchecked, NULL, EACH_SIZE},
-    {"wrap_serialized_checking_bits", wrap_checked, NULL, EACH_SIZE},
-    {"plain_memcpy", copy, NULL, EACH_SIZE},
+    {"plan", plan, nullptr, NO_SIZE},
+    {"plan_9_keys_at_1e-14", plan_hard, nullptr, NO_SIZE},
+    {"create_for_100_keys", create_small, nullptr, NO_SIZE},
+    {"wrap", wrap, nullptr, EACH_SIZE},
+    {"wrap_read_only", wrap_read_only, nullptr, EACH_SIZE},
+    {"wrap_serialized", wrap_unchecked, nullptr, EACH_SIZE},
+    {"wrap_serialized_checking_bits", wrap_checked, nullptr, EACH_SIZE},
+    {"plain_memcpy", copy, nullptr, EACH_SIZE},
     {"merge", merge, copy_sparse, EACH_SIZE},
     {"intersect", intersect, copy_sparse, EACH_SIZE},
     {"shrink_by_2", shrink, copy_half_full, EACH_SIZE_PREPARED_ANEW},
     {"shrink_by_16", shrink, copy_sparse, EACH_SIZE_PREPARED_ANEW},
-    {"estimate", estimate, NULL, EACH_SIZE},
-    {"serialize", serialize, NULL, EACH_SIZE},
-    {"deserialize", deserialize, NULL, EACH_SIZE},
+    {"estimate", estimate, nullptr, EACH_SIZE},
+    {"serialize", serialize, nullptr, EACH_SIZE},
+    {"deserialize", deserialize, nullptr, EACH_SIZE},
     {"plain_write_and_fsync", plain_write, make_file, EACH_SIZE},
     {"write_fd_and_fsync", write_fd, make_file, EACH_SIZE},
     {"save", save, make_file, EACH_SIZE},
     {"plain_read", plain_read, make_file, EACH_SIZE},
     {"load", load, make_file, EACH_SIZE},
-    {"through_a_pipe", through_pipe, NULL, EACH_SIZE},
+    {"through_a_pipe", through_pipe, nullptr, EACH_SIZE},
 };
 
 /* A loop's body is entered many times, so each size's fixture is made once. */
@@ -232,7 +228,7 @@ static bb_status fill_fixture(fixture *with) {
         return BB_ERROR_MEMORY;
     }
     with->options = bb_options_of(with->half_full);
-    with->options.backend = NULL;
+    with->options.backend = nullptr;
     serialize(with); /* touches every page */
     return bb_serialize(with->half_full, with->stored, HEADER + with->size);
 }

@@ -5,14 +5,14 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#define MOST_LOST_SHARE 0.05
-#define CLOCK_SLACK_SECONDS 2e-6
-#define MOST_CROWDING 1.15
+constexpr double MOST_LOST_SHARE = 0.05;
+constexpr double CLOCK_SLACK_SECONDS = 2e-6;
+constexpr double MOST_CROWDING = 1.15;
 
 /* The lowest readings are those of an unshared core, bar the few in which an interrupt struck the
  * slow loop. */
-#define UNSHARED_QUANTILE 0.02
-#define BINS_PER_DOUBLING 32.0
+constexpr double UNSHARED_QUANTILE = 0.02;
+constexpr double BINS_PER_DOUBLING = 32.0;
 
 #ifndef RUSAGE_THREAD
 #define RUSAGE_THREAD RUSAGE_SELF
@@ -59,7 +59,7 @@ double gauge_add(core_gauge *gauge, double reading) {
 #define KEEP(value) __asm__ volatile("" : "+r"(value))
 
 /* Each loop takes about a microsecond. */
-__attribute__((noinline)) static double read_gauge(void) {
+[[gnu::noinline]] static double read_gauge(void) {
     uint64_t a = 3, b = 5, c = 7, d = 9, e = 11, f = 13, g = 15, h = 17, step = 19;
     KEEP(step);
     double start = now_seconds();
@@ -80,7 +80,7 @@ __attribute__((noinline)) static double read_gauge(void) {
 
 static double crowding_now(core_gauge *gauge) {
 #ifndef __OPTIMIZE__
-    gauge = NULL; /* the loops would run through memory, and gauge nothing */
+    gauge = nullptr; /* the loops would run through memory, and gauge nothing */
 #endif
     return gauge ? gauge_add(gauge, read_gauge()) : 1;
 }

@@ -12,21 +12,21 @@
 
 /* The first group of the pattern's first match in the file, or NULL. */
 static char *find_in_file(const char *folder, const char *file, const char *pattern) {
-    g_autofree char *path = g_strconcat(folder, "/", file, NULL), *contents = NULL;
-    if (!g_file_get_contents(path, &contents, NULL, NULL)) {
-        return NULL;
+    g_autofree char *path = g_strconcat(folder, "/", file, nullptr), *contents = nullptr;
+    if (!g_file_get_contents(path, &contents, nullptr, nullptr)) {
+        return nullptr;
     }
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, contents, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, nullptr);
+    g_autoptr(GMatchInfo) match = nullptr;
+    return g_regex_match(regex, contents, 0, &match) ? g_match_info_fetch(match, 1) : nullptr;
 }
 
 /* The number that follows `label` at the start of a line. "max" and "-1" are none. */
 static double number_in_file(const char *folder, const char *file, const char *label,
                              double otherwise) {
-    g_autofree char *pattern = g_strconcat("^", label, "[ \t]*([0-9]+)", NULL);
+    g_autofree char *pattern = g_strconcat("^", label, "[ \t]*([0-9]+)", nullptr);
     g_autofree char *digits = find_in_file(folder, file, pattern);
-    return digits ? g_ascii_strtod(digits, NULL) : otherwise;
+    return digits ? g_ascii_strtod(digits, nullptr) : otherwise;
 }
 
 static const char *word_in_file(const char *folder, const char *file, const char *pattern) {
@@ -37,7 +37,7 @@ static const char *word_in_file(const char *folder, const char *file, const char
 machine_facts read_machine_facts(unsigned cpu) {
     struct utsname name;
     g_autofree char *system =
-        uname(&name) == 0 ? g_strconcat(name.sysname, " ", name.machine, NULL) : NULL;
+        uname(&name) == 0 ? g_strconcat(name.sysname, " ", name.machine, nullptr) : nullptr;
     g_autofree char *clock = g_strdup_printf("/sys/devices/system/cpu/cpu%u/cpufreq", cpu);
     g_autofree char *flag = find_in_file("/proc", "cpuinfo", " (hypervisor)");
     double smt = number_in_file("/sys/devices/system/cpu/smt", "active", "", -1);
@@ -69,11 +69,11 @@ double huge_page_share(const void *address) {
         char *rest;
         uintptr_t start = strtoull(line, &rest, 16);
         if (*rest == '-') {
-            uintptr_t end = strtoull(rest + 1, NULL, 16);
+            uintptr_t end = strtoull(rest + 1, nullptr, 16);
             size =
                 start <= (uintptr_t)address && (uintptr_t)address < end ? (double)(end - start) : 0;
         } else if (size > 0 && strncmp(line, field, strlen(field)) == 0) {
-            share = strtod(line + strlen(field), NULL) * 1024 / size;
+            share = strtod(line + strlen(field), nullptr) * 1024 / size;
         }
     }
     if (in) {
@@ -94,15 +94,15 @@ static void add_with_parents(GPtrArray *folders, const char *mount, const char *
 
 /* The folders that may limit this process, in version 2 and under version 1's controller. */
 static GStrv cgroup_folders(const char *root, const char *controller) {
-    g_autofree char *unified = g_strconcat(root, "/sys/fs/cgroup", NULL);
-    g_autofree char *separate = g_strconcat(unified, "/", controller, NULL);
+    g_autofree char *unified = g_strconcat(root, "/sys/fs/cgroup", nullptr);
+    g_autofree char *separate = g_strconcat(unified, "/", controller, nullptr);
     g_autofree char *pattern = g_strdup_printf("[:,]%s(?:,[^:]*)?:(/.*)", controller);
     g_autofree char *new_group = find_in_file(root, "proc/self/cgroup", "^0::(.*)");
     g_autofree char *old_group = find_in_file(root, "proc/self/cgroup", pattern);
     GPtrArray *folders = g_ptr_array_new();
     add_with_parents(folders, unified, new_group);
     add_with_parents(folders, separate, old_group);
-    g_ptr_array_add(folders, NULL);
+    g_ptr_array_add(folders, nullptr);
     return (GStrv)g_ptr_array_free(folders, false);
 }
 

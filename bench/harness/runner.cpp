@@ -52,8 +52,7 @@ bool ignore_environment() {
 } // namespace
 
 const char *runner_run(const runner_job *job) {
-    static const bool ready = ignore_environment();
-    (void)ready;
+    [[maybe_unused]] static const bool ready = ignore_environment();
     try {
         // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
         auto *registered = benchmark::RegisterBenchmark(job->name, run_body, job);

@@ -7,7 +7,7 @@
 #include "disturbance.h"
 
 /* Well within the shortest turn that a scheduler gives, and far above the cost of the clocks. */
-#define SLICE_SECONDS 250e-6
+constexpr double SLICE_SECONDS = 250e-6;
 
 /* One wall-clock span, and the keys that all threads handled in it. */
 typedef struct {

@@ -3,7 +3,6 @@
 #ifndef BENCH_TIMED_LOOP_H
 #define BENCH_TIMED_LOOP_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus

@@ -76,7 +76,7 @@ void topology_describe(topology *t) {
         if (model) { /* virtual machines often hide the generation in the name */
             g_autofree char *full = family && number ? g_strdup_printf("%s (family %s, model %s)",
                                                                        model, family, number)
-                                                     : NULL;
+                                                     : nullptr;
             t->cpu_model = g_intern_string(full ? full : model);
         }
         if (hwloc_obj_type_is_dcache(object->type) && object->attr->cache.depth <= CACHE_LEVELS) {
@@ -97,7 +97,7 @@ static const char *read_numa_policy(hwloc_topology_t hwloc) {
         char list[256];
         hwloc_bitmap_list_snprintf(list, sizeof list, nodes);
         g_autofree char *words =
-            g_strconcat(policy == HWLOC_MEMBIND_BIND ? "bind " : "interleave ", list, NULL);
+            g_strconcat(policy == HWLOC_MEMBIND_BIND ? "bind " : "interleave ", list, nullptr);
         name = g_intern_string(words);
     }
     hwloc_bitmap_free(nodes);

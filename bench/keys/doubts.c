@@ -115,7 +115,7 @@ static bool is_unicode_space(const char *letter) {
 
 static void note_odd_letters(doubts *d, const char *name, bb_bytes key, uint64_t line_number) {
     static const char same_bytes[] = "a key matches only the very same bytes";
-    if (!g_utf8_validate_len(key.data, key.len, NULL)) {
+    if (!g_utf8_validate_len(key.data, key.len, nullptr)) {
         note("%s: line %" PRIu64 " is not UTF-8; %s", name, line_number, same_bytes);
         d->noted_encoding = true;
         return;

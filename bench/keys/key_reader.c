@@ -34,7 +34,7 @@ key_reader *key_reader_open(const key_input *source) {
     reader->source = *source;
     if (!lines_open(source->path, &reader->lines)) {
         key_reader_close(reader);
-        return NULL;
+        return nullptr;
     }
     reader->lines.in.watch = source->watch;
     reader->texts.keys = g_new(bb_bytes, MOST_BATCH_LINES);
@@ -131,7 +131,7 @@ const char *parse_integer_key(bb_bytes text, uint64_t *value) {
     *value = *start == '-' ? (uint64_t)strtoll(start, &rest, base) : strtoull(start, &rest, base);
     return !g_ascii_isdigit(*digits) || *rest ? "is not an integer"
            : errno == ERANGE                  ? "does not fit in 64 bits"
-                                              : NULL;
+                                              : nullptr;
 }
 
 static bool parse_integers(key_reader *reader) {
@@ -139,7 +139,7 @@ static bool parse_integers(key_reader *reader) {
     uint64_t *integers = reader->integers;
     for (size_t i = 0; i < texts.count; i++) {
         const char *fault = parse_plain_decimal(texts.keys[i], &integers[i]) || !texts.keys[i].len
-                                ? NULL
+                                ? nullptr
                                 : parse_integer_key(texts.keys[i], &integers[i]);
         if (fault) {
             g_autofree char *shown = excerpt(texts.keys[i]);
@@ -202,12 +202,13 @@ bool key_reader_next(key_reader *reader, key_batch *batch) {
     const input *in = &reader->lines.in;
     bb_keys keys = source->integers ? bb_keys_u64(reader->integers, texts->count)
                                     : bb_keys_bytes(texts->keys, texts->count);
-    *batch = (key_batch){
-        .keys = bb_keys_with_validity(keys, texts->keyless ? mark_rows_with_keys(reader) : NULL, 0),
-        .rows = texts->rows,
-        .line_numbers = texts->line_numbers,
-        .header = texts->header,
-        .ending = reader->lines.ending,
-        .share_read = in->size ? fmin(1, (double)in->done / (double)in->size) : NAN};
+    *batch =
+        (key_batch){.keys = bb_keys_with_validity(
+                        keys, texts->keyless ? mark_rows_with_keys(reader) : nullptr, 0),
+                    .rows = texts->rows,
+                    .line_numbers = texts->line_numbers,
+                    .header = texts->header,
+                    .ending = reader->lines.ending,
+                    .share_read = in->size ? fmin(1, (double)in->done / (double)in->size) : NAN};
     return true;
 }

@@ -79,7 +79,7 @@ static uint64_t line_number_of(const line_reader *reader, const char *byte) {
 static bool check_is_text(const line_reader *reader, size_t fresh) {
     const char *text = reader->buffer.text, *start = text + reader->filled - fresh;
     bool at_start = reader->in.done == reader->filled && reader->filled - fresh < SIGNATURE_BYTES;
-    const char *format = at_start ? foreign_format(text, reader->filled) : NULL;
+    const char *format = at_start ? foreign_format(text, reader->filled) : nullptr;
     if (format) {
         return fail("%s %s", reader->in.name, format);
     }
@@ -89,7 +89,7 @@ static bool check_is_text(const line_reader *reader, size_t fresh) {
                     " has a NUL byte: the file is UTF-16 or binary; save it as UTF-8 text",
                     reader->in.name, line_number_of(reader, nul));
     }
-    const char *feed = reader->ending == '\r' ? memchr(start, '\n', fresh) : NULL;
+    const char *feed = reader->ending == '\r' ? memchr(start, '\n', fresh) : nullptr;
     return !feed || fail("%s: line %" PRIu64 " ends in a line feed, but those before it in a "
                          "carriage return; give every line the same ending",
                          reader->in.name, line_number_of(reader, feed));
@@ -178,5 +178,5 @@ char *excerpt(bb_bytes text) {
     for (char *c = start; *c; c++) {
         *c = (char)(g_ascii_iscntrl(*c) ? ' ' : *c);
     }
-    return g_strconcat(start, text.len > SHOWN ? "..." : "", NULL);
+    return g_strconcat(start, text.len > SHOWN ? "..." : "", nullptr);
 }

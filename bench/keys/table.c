@@ -38,7 +38,7 @@ table *table_new(const key_input *source, char delimiter) {
     guint64 number = 1;
     table *t = g_new(table, 1);
     bool named = source->column &&
-                 !g_ascii_string_to_unsigned(source->column, 10, 1, G_MAXINT, &number, NULL);
+                 !g_ascii_string_to_unsigned(source->column, 10, 1, G_MAXINT, &number, nullptr);
     *t = (table){.source = *source,
                  .delimiter = delimiter,
                  .named = named,
@@ -235,7 +235,7 @@ static inline const char *read_cells(table *t, row_state *r, const char *row, co
                        ? "has a quote that does not close within its cell; give --quoting none if "
                          "it is a plain character, or --quoting csv if cells may span tabs and "
                          "lines"
-                       : NULL;
+                       : nullptr;
         }
         size_t length = (size_t)(at - row) - r->cell_start;
         if (!t->has_first_row) {
@@ -257,7 +257,7 @@ static inline const char *read_cells(table *t, row_state *r, const char *row, co
         /* The cells after the key matter only if one of them goes on in the next line. */
         if (at == end || (is_key && t->has_first_row && t->source.column &&
                           (!quotes || find_byte(at, end, '"') == end))) {
-            return NULL;
+            return nullptr;
         }
     }
 }

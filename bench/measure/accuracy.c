@@ -18,7 +18,7 @@ enum {
 /* A fill is timed only once, so time in which something else had the CPU is left out. */
 static double seconds_since(watch start) {
     double wall = now_seconds() - start.wall_seconds;
-    watch end = watch_start(NULL);
+    watch end = watch_start(nullptr);
     double own = end.cpu_seconds - start.cpu_seconds;
     return own > 0 && end.preemptions + end.waits > start.preemptions + start.waits
                ? fmin(wall, own)
@@ -41,7 +41,7 @@ static void insert_timed(instance *in, void *const *filters, const stream *keys)
     }
     instance part = *in;
     part.handles = (void **)filters;
-    watch start = watch_start(NULL);
+    watch start = watch_start(nullptr);
     in->refused += instance_run(&part, ACTION_INSERT, keys, 0, keys->keys.count);
     in->fill_seconds += seconds_since(start);
 }
@@ -55,7 +55,7 @@ static void build_members(instance *in, const key_source *source, uint64_t base)
         for (uint64_t first = 0; first < each; first += CHUNK) {
             stream_range(&chunk, source, base + filter * each + first,
                          smaller(CHUNK, each - first));
-            watch start = watch_start(NULL);
+            watch start = watch_start(nullptr);
             words_for(&in->subject->calls, chunk.keys, words + first);
             in->fill_seconds += in->spec.hashed ? seconds_since(start) : 0;
         }
@@ -197,7 +197,7 @@ static bool count_rate(const instance *in, const key_source *source, uint64_t pr
     bool ok = builds == 1 || instance_open(&other, &r->at, source->seed, false);
     for (uint64_t build = 1; ok && build < builds; build++) {
         uint64_t base = build * (source->members + each);
-        instance_reset(&other, NULL);
+        instance_reset(&other, nullptr);
         insert_members(&other, 1, source, base);
         seconds[build] = other.fill_seconds;
         ok = report_refusals(&r->at, other.refused);

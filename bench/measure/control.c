@@ -33,7 +33,7 @@ void control_close(control *c) {
 }
 
 /* Like a lookup: a hash, a read at a random place, and a test of two bits. */
-__attribute__((noinline, aligned(64))) static void probe(control *c, uint64_t keys) {
+[[gnu::noinline, gnu::aligned(64)]] static void probe(control *c, uint64_t keys) {
     const uint64_t *words = c->words;
     uint64_t count = c->count, found = 0, key = c->next_key;
     for (uint64_t end = key + keys; key < end; key++) {
@@ -46,8 +46,7 @@ __attribute__((noinline, aligned(64))) static void probe(control *c, uint64_t ke
     c->next_key = key;
 }
 
-static span time_slice(void *worker, uint64_t slice) {
-    (void)slice;
+static span time_slice(void *worker, uint64_t) {
     control *c = worker;
     double start = now_seconds();
     probe(c, c->keys_a_slice);
@@ -63,7 +62,7 @@ sample time_control(control *c) {
         .work = time_slice,
         .tally = {.wanted = larger(1, (uint64_t)(control_seconds(c->session) / SLICE_SECONDS)),
                   .parts = 1}};
-    take_slices(&slices, 0, c, pinned ? gauge_of_cpu(cpus->order[0][0]) : NULL);
+    take_slices(&slices, 0, c, pinned ? gauge_of_cpu(cpus->order[0][0]) : nullptr);
     topology_unpin(cpus);
     sample result = tally_finish(&slices.tally);
     c->keys_a_slice =

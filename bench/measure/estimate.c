@@ -9,9 +9,9 @@
 /* Filling, and counting a rate, lay out this many keys at a time. */
 enum { KEYS_A_CHUNK = 1 << 16 };
 
-#define NS_TO_HASH_A_BYTE 0.045
-#define NS_TO_LAY_OUT_A_BYTE 0.25
-#define NS_TO_TOUCH_A_BYTE 0.2
+constexpr double NS_TO_HASH_A_BYTE = 0.045;
+constexpr double NS_TO_LAY_OUT_A_BYTE = 0.25;
+constexpr double NS_TO_TOUCH_A_BYTE = 0.2;
 
 static double key_length(const session *s, const point *p) {
     return !has_string_keys(p) ? 0 : (double)(s->file ? s->file->mean_length : p->key_bytes);

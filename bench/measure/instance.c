@@ -78,7 +78,7 @@ static bb_bytes piece(const instance *in, size_t i) {
                    ? (bb_bytes){calls->data(in->handles[i]), calls->bytes_used(in->handles[i])}
                    : (bb_bytes){0};
     }
-    const bb_filter *block = i < in->memory->blocks->len ? in->memory->blocks->pdata[i] : NULL;
+    const bb_filter *block = i < in->memory->blocks->len ? in->memory->blocks->pdata[i] : nullptr;
     return block ? (bb_bytes){bb_data(block), bb_size_bytes(block)} : (bb_bytes){0};
 }
 
@@ -100,7 +100,7 @@ static void warm_by_lookups(const instance *in, uint64_t reads) {
         }
         stream keys = {.keys =
                            (in->spec.hashed ? bb_keys_hashes : bb_keys_u64)(words, COUNT_OF(words)),
-                       .filter_of = in->count > 1 ? filter_of : NULL};
+                       .filter_of = in->count > 1 ? filter_of : nullptr};
         instance_run(in, ACTION_LOOKUP, &keys, 0, COUNT_OF(words));
     }
 }
@@ -124,7 +124,7 @@ size_t instance_run(const instance *in, action what, const stream *keys, size_t 
                     size_t count) {
     uint8_t bitmap[1024];
     request r = {.keys = keys_slice(keys->keys, first, count),
-                 .filter_of = keys->filter_of ? keys->filter_of + first : NULL,
+                 .filter_of = keys->filter_of ? keys->filter_of + first : nullptr,
                  .access = keys->filter_of ? ACCESS_SINGLE : ACCESS_BATCH,
                  .batch = 8 * sizeof bitmap,
                  .bitmap = bitmap};

@@ -74,7 +74,8 @@ static bool measure_accuracy(const group *g) {
  * does not. The stream is left as it is if there is no room for the copy. */
 static void move_to_huge_pages(stream *keys) {
     size_t bytes = keys->keys.count * sizeof *keys->words;
-    void *copy = keys->keys.items == keys->words && bytes ? allocate_on_pages(bytes, true) : NULL;
+    void *copy =
+        keys->keys.items == keys->words && bytes ? allocate_on_pages(bytes, true) : nullptr;
     if (copy) {
         memcpy(copy, keys->words, bytes);
         g_free(keys->words);
@@ -135,5 +136,5 @@ bool measure_refereed(const session *s, record *records, size_t count, referee j
 }
 
 bool measure_group(const session *s, record *records, size_t count, progress_sink progress) {
-    return measure_refereed(s, records, count, (referee){keep_open_contests, NULL}, progress);
+    return measure_refereed(s, records, count, (referee){keep_open_contests, nullptr}, progress);
 }

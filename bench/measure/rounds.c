@@ -13,7 +13,7 @@ enum { MOST_ROUNDS = 35 };
 #define MOST_FLAWED_SHARE (1.0 / 3)
 
 /* Of the time of the rounds, and of that allowed for further ones, for samples taken again. */
-#define RETAKE_SHARE 0.5
+constexpr double RETAKE_SHARE = 0.5;
 
 /* The samples of one point, or of the control. */
 typedef struct {
@@ -173,8 +173,7 @@ static bool is_open(const record *records, size_t count, size_t i) {
            is_undecided(paired_ratio(r->samples, fastest->samples, rounds));
 }
 
-void keep_open_contests(void *context, const record *records, size_t count, bool *going_on) {
-    (void)context;
+void keep_open_contests(void *, const record *records, size_t count, bool *going_on) {
     g_autofree bool *open = g_new0(bool, count); /* at each contest's first point */
     for (size_t i = 0; i < count; i++) {
         open[first_alike(records, i, same_contest)] |= going_on[i] && is_open(records, count, i);

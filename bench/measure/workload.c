@@ -81,7 +81,7 @@ static void meet(const worker *me) {
 static request request_for(const point *p, const stream *keys, size_t first, size_t count,
                            uint8_t *bitmap) {
     request r = {.keys = keys_slice(keys->keys, first, count),
-                 .filter_of = keys->filter_of ? keys->filter_of + first : NULL,
+                 .filter_of = keys->filter_of ? keys->filter_of + first : nullptr,
                  .access = p->access,
                  .batch = p->batch,
                  .fan_out = p->fan_out};
@@ -211,7 +211,7 @@ static void begin_writes(worker *me) {
     const workload *w = rep->w;
     bool from_empty = builds_from_empty(w->session, w->at);
     if (me->index < scratch_filters(w->at)) {
-        instance_reset(&rep->scratch[me->index], from_empty ? NULL : w->loaded);
+        instance_reset(&rep->scratch[me->index], from_empty ? nullptr : w->loaded);
     }
     size_t count = keys_written(w->session, w->at), length = w->fresh->keys.count, unused = length;
     if (w->session->file && !from_empty) { /* the stream may begin among the file's members */
@@ -272,7 +272,7 @@ static void run_thread(void *context, unsigned index) {
     }
     /* With more threads than cores, sharing a core is what is measured. */
     bool alone = pinned && rep->threads <= w->session->cpus.cores;
-    take_slices(&rep->slices, index, &me, alone ? rep->gauges[index] : NULL);
+    take_slices(&rep->slices, index, &me, alone ? rep->gauges[index] : nullptr);
     if (index == 0) {
         w->cursor = me.cursor;
         /* This is the main thread, whose binding the next repetition's threads would inherit. */

@@ -40,7 +40,7 @@ static bool add_sizes(const topology *t, const char *word, uint64_t largest, axi
     static const char *const tiers[] = {"L1", "L2", "L3", "DRAM"};
     for (size_t tier = 0; tier < COUNT_OF(tiers); tier++) {
         if (strcasecmp(word, tiers[tier]) == 0) {
-            add(out, (double)tier_size(t, tier, largest), NULL);
+            add(out, (double)tier_size(t, tier, largest), nullptr);
             return true;
         }
     }
@@ -48,7 +48,7 @@ static bool add_sizes(const topology *t, const char *word, uint64_t largest, axi
         return false;
     }
     for (uint64_t size = 8 * KIB; size <= tier_size(t, CACHE_LEVELS, largest); size *= 2) {
-        add(out, (double)size, NULL);
+        add(out, (double)size, nullptr);
     }
     return true;
 }
@@ -57,20 +57,20 @@ static bool add_sizes(const topology *t, const char *word, uint64_t largest, axi
 static bool add_automatic(const topology *t, axis a, axis_values *out) {
     if (a == AXIS_THREADS) {
         for (unsigned threads = 1; threads < t->usable_cpus; threads *= 2) {
-            add(out, threads, NULL);
+            add(out, threads, nullptr);
             if (threads < t->cores && t->cores < smaller(2 * (uint64_t)threads, t->usable_cpus)) {
-                add(out, t->cores, NULL);
+                add(out, t->cores, nullptr);
             }
         }
-        add(out, t->usable_cpus, NULL);
+        add(out, t->usable_cpus, nullptr);
         return true;
     }
     if (a != AXIS_PLACEMENT && a != AXIS_NUMA) {
         return false;
     }
-    add(out, 0, NULL);
+    add(out, 0, nullptr);
     if (a == AXIS_PLACEMENT ? t->packages > 1 : t->numa_nodes > 1 && !inherits_numa_policy(t)) {
-        add(out, 1, NULL);
+        add(out, 1, nullptr);
     }
     return true;
 }
@@ -96,7 +96,7 @@ static bool add_subjects(const char *word, axis_values *out) {
         g_ptr_array_add(names, (void *)row->name);
         layouts += row->kind == KIND_LAYOUT;
     }
-    g_ptr_array_add(names, NULL);
+    g_ptr_array_add(names, nullptr);
     g_auto(GStrv) parts = g_strsplit(word, ":", 2);
     const char *name = parts[0] ? parts[0] : "";
     double k = 0;
@@ -163,7 +163,7 @@ static bool add_word(const session *s, axis a, const char *word, uint64_t larges
         return fail("--keys: '%s' needs --key-file", word);
     }
     /* Whole lines, so that every layout gets the same memory. */
-    add(out, f->choices ? index : a == AXIS_SIZE ? 64 * ceil(number / 64) : number, NULL);
+    add(out, f->choices ? index : a == AXIS_SIZE ? 64 * ceil(number / 64) : number, nullptr);
     return true;
 }
 
@@ -206,7 +206,7 @@ bool parse_rates(const char *typed, axis_values *densities) {
             return false;
         }
         /* With few digits, it is the same number when it is read back from a file. */
-        add(densities, round(1e6 * -log(rate) / (M_LN2 * M_LN2)) / 1e6, NULL);
+        add(densities, round(1e6 * -log(rate) / (M_LN2 * M_LN2)) / 1e6, nullptr);
         if (!check_count("rates", densities)) {
             return false;
         }

@@ -5,20 +5,20 @@
 const char *why_axis_is_idle(axis a, const point *p) {
     switch (a) {
     case AXIS_KEY_BYTES:
-        return p->keys == KEYS_STRINGS ? NULL : "it applies to --keys strings";
+        return p->keys == KEYS_STRINGS ? nullptr : "it applies to --keys strings";
     case AXIS_STRIDE:
-        return p->keys == KEYS_STRIDES ? NULL : "it applies to --keys strides";
+        return p->keys == KEYS_STRIDES ? nullptr : "it applies to --keys strides";
     case AXIS_STRATEGY:
-        return p->op == OP_BUILD ? NULL : "it applies to --ops build";
+        return p->op == OP_BUILD ? nullptr : "it applies to --ops build";
     case AXIS_HIT_RATE:
     case AXIS_PROBES:
-        return looks_up(p) ? NULL : "it applies to --ops lookup and mixed";
+        return looks_up(p) ? nullptr : "it applies to --ops lookup and mixed";
     case AXIS_BATCH:
-        return p->access == ACCESS_BATCH ? NULL
+        return p->access == ACCESS_BATCH ? nullptr
                : p->filters > 1          ? "--filters probes one key a call, not in batches"
                                          : "it applies to --access batch";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -26,7 +26,7 @@ static const char *obstacle_to_many_filters(const point *p) {
     if (p->filters == 1) {
         return p->fan_out > 1             ? "--fan-outs needs --filters"
                : p->access == ACCESS_EACH ? "'each' access needs --filters"
-                                          : NULL;
+                                          : nullptr;
     }
     if (p->op != OP_LOOKUP) {
         return "--filters applies to lookups";
@@ -40,7 +40,8 @@ static const char *obstacle_to_many_filters(const point *p) {
     if (p->fan_out > 1 && p->access == ACCESS_SINGLE) {
         return "with a fan-out, access is 'each' for one call or 'dependent' for a call a filter";
     }
-    return p->size_bytes / p->filters < 64 ? "--filters leaves less than 64 bytes a filter" : NULL;
+    return p->size_bytes / p->filters < 64 ? "--filters leaves less than 64 bytes a filter"
+                                           : nullptr;
 }
 
 static const char *obstacle_to_writing(const point *p) {
@@ -56,7 +57,7 @@ static const char *obstacle_to_writing(const point *p) {
     if (p->strategy == STRATEGY_OWNER && p->access != ACCESS_BATCH) {
         return "the 'owner' strategy works in batches";
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Each filter gets whole lines, which every layout can use, and the keys that suit them. */
@@ -84,5 +85,5 @@ const char *settle_combination(point *p) {
     share_out(p);
     /* Absent keys and fresh ones need room beyond the members. */
     bool repeats = p->keys == KEYS_STRIDES && point_members(p) > UINT64_MAX / p->stride / 4;
-    return repeats ? "so many keys at that stride do not fit in 64 bits" : NULL;
+    return repeats ? "so many keys at that stride do not fit in 64 bits" : nullptr;
 }

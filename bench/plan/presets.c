@@ -14,8 +14,7 @@
 #define WRITES_TOO OPS = "lookup,insert"
 #define CACHES "L1,L2,L3"
 #define TIERS "L1,L2,L3,DRAM"
-#define END \
-    { .rates = NULL }
+#define END {.rates = nullptr}
 
 #define TO_A_MILLIONTH "10%,1%,0.1%,1e-4,1e-5,1e-6"
 #define EVERY_DECADE TO_A_MILLIONTH ",1e-7,1e-8,1e-9"
@@ -51,9 +50,8 @@ static const sweep_block workloads[] = {
     {.values = {SIZES = "L2", KEYS = "strings", ACCESS = "single", WRITES_TOO,
                 LAYOUTS = "all,textbook-poly6,textbook-bytes3,libbloom"}},
     {.values = {SIZES = "L3,DRAM", ACCESS = "single", [AXIS_FILTERS] = "4096"}},
-    {.values = {SIZES = "L3,DRAM",
-                ACCESS = "dependent,each", [AXIS_FILTERS] = "4096", [AXIS_FAN_OUT] = "1,12",
-                LAYOUTS = "blocked,sectorized,window"}},
+    {.values = {SIZES = "L3,DRAM", ACCESS = "dependent,each", [AXIS_FILTERS] = "4096",
+                [AXIS_FAN_OUT] = "1,12", LAYOUTS = "blocked,sectorized,window"}},
     {.values = {SIZES = "L3", OPS = "build,mixed", THREADS = "auto"}},
     {.values = {SIZES = "L2", [AXIS_LOAD] = "0.5,1,1.5,2,3,4"}},
     {.values = {SIZES = "L2", WRITES_TOO, BACKENDS = "all"}},
@@ -156,7 +154,7 @@ const preset *find_preset(const char *name) {
         names[i] = presets[i].name;
     }
     int index;
-    return parse_choice("preset", name, names, &index) ? &presets[index] : NULL;
+    return parse_choice("preset", name, names, &index) ? &presets[index] : nullptr;
 }
 
 const sweep_block *preset_block(const preset *p, size_t index) {
@@ -167,7 +165,7 @@ const sweep_block *preset_block(const preset *p, size_t index) {
             }
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool preset_has(const preset *p, axis a, const char *values) {

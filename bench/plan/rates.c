@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define CONTEST_MEMORY 1.1
+constexpr double CONTEST_MEMORY = 1.1;
 
 /* Vectors set a key's bits four or eight at a time, so a k in between is no faster. */
 enum { K_STEP = 4 };
@@ -33,7 +33,7 @@ static const char *find_bytes_for_rate(const subject *s, record *r) {
                             g_memdup2(&sized.at.size_bytes, sizeof(uint64_t)));
     }
     p->bytes_for_rate = *(const uint64_t *)g_hash_table_lookup(known, request);
-    return NULL;
+    return nullptr;
 }
 
 const char *plan_for_target(const subject *s, record *r) {
@@ -44,7 +44,7 @@ const char *plan_for_target(const subject *s, record *r) {
                  s->is.name);
         }
         *r = plain;
-        return NULL;
+        return nullptr;
     }
     r->at.subject = plain.at.subject; /* for a refusal */
     const char *obstacle = find_bytes_for_rate(s, r);
@@ -74,5 +74,5 @@ const char *plan_for_contest(const subject *s, record *r) {
             return plan_for_target(s, r);
         }
     }
-    return NULL;
+    return nullptr;
 }

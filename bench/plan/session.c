@@ -93,7 +93,7 @@ static json_t *describe_caches(const topology *t) {
 
 json_t *session_context(const session *s) {
     char date[32];
-    time_t now = time(NULL);
+    time_t now = time(nullptr);
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
     const struct {
         const char *key;

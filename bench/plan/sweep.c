@@ -53,7 +53,7 @@ static void omit(planner *pl, bool aloud, const char *format, ...) {
  * points there that would take minutes and add little, unless the user gave the size. */
 static const char *too_dear(const planner *pl, const subject *s, const point *p) {
     if (pl->chosen->values[AXIS_SIZE] || point_members(p) <= MOST_KEYS_REBUILT) {
-        return NULL;
+        return nullptr;
     }
     if (p->updates == UPDATES_STATIC && point_members(p) > MOST_KEYS_HELD &&
         strcmp(pl->values[AXIS_SUBJECT]->word, "all") == 0) {
@@ -65,7 +65,7 @@ static const char *too_dear(const planner *pl, const subject *s, const point *p)
         return "the preset's other densities would only repeat a long build; --sizes includes them";
     }
     return p->op == OP_LOOKUP || can_add_to_copy(s)
-               ? NULL
+               ? nullptr
                : "each timed insert would repeat a long build; --sizes includes them, and "
                  "build_ns_per_key has one";
 }
@@ -286,7 +286,7 @@ static int sweep_order(const void *a, const void *b) {
 sweep_status plan_sweep(const session *s, const preset *base, const sweep_block *chosen,
                         results *plan) {
     g_autofree planner *pl = g_new0(planner, 1);
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GString) omission = g_string_new("this CPU has no narrower vectors");
     *pl = (planner){s,    base,  chosen,   implied_by(base, chosen),
                     plan, names, omission, .fitted_size = UINT64_MAX};

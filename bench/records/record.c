@@ -4,14 +4,13 @@
 #include <math.h>
 #include <string.h>
 
-#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, nullptr})
 #define RANGE(kind, least, most) .unit = (kind), .low = (least), .high = (most)
 #define AXIS(member, type, flag, ...) \
-    { #member, FIELD_##type, offsetof(point, member), .option = flag, __VA_ARGS__ }
-#define COLUMN(title, type, member) \
-    { title, FIELD_##type, .offset = offsetof(record, member) }
+    {#member, FIELD_##type, offsetof(point, member), .option = flag, __VA_ARGS__}
+#define COLUMN(title, type, member) {title, FIELD_##type, .offset = offsetof(record, member)}
 #define OPTIONAL(title, type, member, ...) \
-    { title, FIELD_##type, offsetof(record, member), true, __VA_ARGS__ }
+    {title, FIELD_##type, offsetof(record, member), true, __VA_ARGS__}
 
 const field fields[] = {
     AXIS(keys, CHOICE, "keys",
@@ -114,7 +113,7 @@ const field *field_in_column(size_t column) {
             return f;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 double field_number(const field *f, const void *holder) {
@@ -199,7 +198,7 @@ void complete_record(record *r) {
                                                             : KIND_BASELINE;
     p->family = boost ? "Boost.Bloom" : p->kind == KIND_INLINE ? "sectorized" : p->layout;
     p->compiler = boost ? p->backend : "";
-    p->k_asked = strchr(p->subject, ':') != NULL;
+    p->k_asked = strchr(p->subject, ':') != nullptr;
     p->backend_asked = p->kind == KIND_LAYOUT && strchr(p->subject, '@');
     p->bits_per_key = r->real_bits_per_key;
     r->real_bytes = p->size_bytes;

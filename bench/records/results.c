@@ -45,7 +45,7 @@ json_t *json_text(const char *value) {
 /* What was measured has no more than six digits worth keeping. */
 static double rounded(double value) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.6g", value), NULL);
+    return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.6g", value), nullptr);
 }
 
 static json_t *field_to_json(const field *f, const record *r) {

@@ -8,7 +8,7 @@ static void print_text_cell(const char *value) {
     /* A spreadsheet would run a cell that starts like a formula. */
     bool formula = *value && strchr("=+-@\t\r", *value);
     if (formula || strpbrk(value, ",\"\r\n")) {
-        g_autofree char *cell = g_strconcat(formula ? "'" : "", value, NULL);
+        g_autofree char *cell = g_strconcat(formula ? "'" : "", value, nullptr);
         csv_fwrite(stdout, cell, strlen(cell));
     } else {
         fputs(value, stdout);
@@ -49,7 +49,7 @@ static void print_row(const results *run, const record *r) {
 }
 
 void print_csv(const results *runs, size_t count) {
-    print_row(NULL, NULL);
+    print_row(nullptr, nullptr);
     for (const results *run = runs; run < runs + count; run++) {
         for (size_t i = 0; i < run->count; i++) {
             print_row(run, &run->records[i]);

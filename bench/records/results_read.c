@@ -9,7 +9,7 @@ static bool field_from_json(const field *f, const json_t *value, record *r) {
     double number = json_is_number(value) ? json_number_value(value) : NAN;
     if (f->type == FIELD_TEXT) {
         set_field_text(f, r, g_intern_string(string ? string : ""));
-        return string != NULL;
+        return string != nullptr;
     }
     if (f->type == FIELD_CHOICE) {
         number = string ? find_choice(string, f->choices) : -1;
@@ -38,7 +38,7 @@ static const char *record_from_json(const json_t *row, record *r) {
         }
     }
     bool timed = r->ns_per_key.value > 0 && r->ns_per_key.low > 0 && r->ns_per_key.high > 0;
-    return timed && r->mkeys_per_s > 0 ? NULL : "ns_per_key";
+    return timed && r->mkeys_per_s > 0 ? nullptr : "ns_per_key";
 }
 
 /* Stops early at a file that is no text, which may have no end. */
@@ -65,7 +65,7 @@ static json_t *parse_file(const char *path) {
     bool whole = input_open(path, &in) && read_text(&in, text);
     input_close(&in);
     if (!whole) {
-        return NULL;
+        return nullptr;
     }
     /* Windows editors put a byte-order mark first. */
     const char *start = text->str + (g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0);

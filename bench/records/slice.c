@@ -72,7 +72,8 @@ static void clear_slice(void *s) {
 }
 
 GArray *split_by_key(slice from, uint64_t (*key_of)(const point *, unsigned), unsigned axes) {
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_key =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, nullptr);
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (size_t i = 0; i < from.count; i++) {
         uint64_t key = key_of(&from.records[i]->at, axes);
@@ -113,8 +114,9 @@ double oddness(const point *p, unsigned axes) {
 }
 
 slice choose_slice(const results *run, unsigned varying, axis spread, record_test accept) {
-    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    const record *best = NULL;
+    g_autoptr(GHashTable) firsts =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, nullptr);
+    const record *best = nullptr;
     double least = INFINITY;
     for (const record *r = run->records; r < run->records + run->count; r++) {
         unsigned fixed = fixed_axes(&r->at, varying);
@@ -158,5 +160,5 @@ const record *find_in(slice s, const char *subject, const point *like, unsigned 
             return s.records[i];
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -6,12 +6,12 @@
 bool bare_array_open(bare_array *array, const bb_subject_spec *spec, uint64_t slack) {
     uint64_t room = spec->size_bytes + slack;
     *array = (bare_array){spec->memory->allocate(spec->memory, room), spec->size_bytes, room};
-    return array->bits != NULL;
+    return array->bits != nullptr;
 }
 
 void *bare_array_create(const bb_subject_spec *spec) {
     bare_array array;
-    return bare_array_open(&array, spec, 0) ? g_memdup2(&array, sizeof array) : NULL;
+    return bare_array_open(&array, spec, 0) ? g_memdup2(&array, sizeof array) : nullptr;
 }
 
 void bare_array_destroy(void *array) {

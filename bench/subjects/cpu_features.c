@@ -1,7 +1,5 @@
 #include "cpu_features.h"
 
-#include <stdbool.h>
-
 #if defined(__x86_64__)
 #include <cpuid.h>
 #include <string.h>
@@ -35,7 +33,7 @@ static bool reports(const char *macro, unsigned leaf, unsigned subleaf, int wher
 
 #elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
-#define BIT_IF_PRESENT(position, macro, entry, bit) | (getauxval(entry) >> (bit)&1) << (position)
+#define BIT_IF_PRESENT(position, macro, entry, bit) | (getauxval(entry) >> (bit) & 1) << (position)
 #endif
 
 uint64_t features_of_this_cpu(void) {

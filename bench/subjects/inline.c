@@ -19,12 +19,12 @@ static void destroy(void *h) {
 static void *create(bb_layout layout, const bb_subject_spec *spec) {
     handle *h = calloc(1, sizeof *h);
     if (!h) {
-        return NULL;
+        return nullptr;
     }
     h->filter = create_layout(layout, spec);
     if (!h->filter || bb_inline_open(h->filter, &h->view) != BB_OK) {
         destroy(h);
-        return NULL;
+        return nullptr;
     }
     return h;
 }
@@ -65,10 +65,10 @@ LOOP bool insert_integer(void *view, uint64_t key) {
 
 /* With one filter the view is a local variable, as in the header's example. Each loop has a
  * function to itself, as a user's would. */
-#define LOOP_ALONE(name, call, open)                                                          \
-    __attribute__((noinline)) static size_t name(const bb_filter *filter, const request *r) { \
-        bb_inline view;                                                                       \
-        return (open) == BB_OK ? each_local(&view, r, call) : 0;                              \
+#define LOOP_ALONE(name, call, open)                                                  \
+    [[gnu::noinline]] static size_t name(const bb_filter *filter, const request *r) { \
+        bb_inline view;                                                               \
+        return (open) == BB_OK ? each_local(&view, r, call) : 0;                      \
     }
 #define BOTH_LOOPS(name, open) \
     LOOP_ALONE(lookup_##name, lookup_integer, open) LOOP_ALONE(insert_##name, insert_integer, open)
@@ -116,11 +116,18 @@ LAYOUT(sectorized, BB_LAYOUT_SECTORIZED)
 LAYOUT(window, BB_LAYOUT_WINDOW)
 LAYOUT(multiline, BB_LAYOUT_MULTILINE)
 
-#define DESCRIBE(name)                                                                        \
-    {                                                                                         \
-#name "-inline", BB_SUBJECT_MIXES, plan_##name, create_##name, destroy, reset, merge, \
-            bytes_used, data, .lookup_loop = lookup, .insert_loop = insert                    \
-    }
+#define DESCRIBE(name)      \
+    {#name "-inline",       \
+     BB_SUBJECT_MIXES,      \
+     plan_##name,           \
+     create_##name,         \
+     destroy,               \
+     reset,                 \
+     merge,                 \
+     bytes_used,            \
+     data,                  \
+     .lookup_loop = lookup, \
+     .insert_loop = insert}
 
 static const bb_subject subjects[] = {DESCRIBE(sectorized), DESCRIBE(window), DESCRIBE(multiline)};
 EXPORT_SUBJECTS(subjects);

@@ -19,7 +19,7 @@ static bb_status try_shards(bb_options options) {
     options.size_bytes = 64;
     bb_filter *small;
     bb_status status = bb_create(&options, &small);
-    status = status == BB_OK ? bb_insert_shard(small, bb_keys_u64(NULL, 0), 0, 2) : status;
+    status = status == BB_OK ? bb_insert_shard(small, bb_keys_u64(nullptr, 0), 0, 2) : status;
     bb_destroy(small);
     return status;
 }
@@ -35,7 +35,7 @@ const char *plan_layout(bb_layout layout, bb_subject_spec *spec) {
     spec->k = chosen.k;
     spec->size_bytes = chosen.size_bytes;
     spec->fpr = bb_predict_fpr(layout, chosen.k, chosen.size_bytes, spec->keys);
-    return NULL;
+    return nullptr;
 }
 
 bb_filter *create_layout(bb_layout layout, const bb_subject_spec *spec) {
@@ -110,8 +110,7 @@ LOOP bool insert_string(void *filter, bb_bytes key) {
     return false;
 }
 
-LOOP size_t insert_batch(void *filter, bb_keys keys, const request *r) {
-    (void)r;
+LOOP size_t insert_batch(void *filter, bb_keys keys, const request *) {
     bb_insert_batch(filter, keys);
     return 0;
 }

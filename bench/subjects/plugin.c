@@ -38,7 +38,7 @@ static const char *fault_of(const bb_subject *s) {
         return "has 'data' without 'bytes_used'";
     }
     return s->flags & BB_SUBJECT_SIZES_ITSELF && !s->plan ? "sizes itself, which needs 'plan'"
-                                                          : NULL;
+                                                          : nullptr;
 }
 
 static bool register_subjects(const char *path, const bb_plugin *plugin) {
@@ -100,7 +100,7 @@ static bool load_plugin(const char *path) {
         return fail("--plugin: %s is not a regular file", path);
     }
     /* Given a bare name, dlopen would search the system's folders instead of this one. */
-    g_autofree char *located = g_strconcat(strchr(path, '/') ? "" : "./", path, NULL);
+    g_autofree char *located = g_strconcat(strchr(path, '/') ? "" : "./", path, nullptr);
     void *library = dlopen(located, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         return fail("--plugin: cannot load %s as a shared object: %s", path, dlerror());

@@ -7,7 +7,7 @@ static void *allocate_block(bb_subject_memory *self, size_t size) {
                           .layout = BB_LAYOUT_REGISTER, /* which rounds up the least */
                           .small_pages = p->small_pages};
     if (bb_create(&options, &block) != BB_OK) {
-        return NULL;
+        return nullptr;
     }
     bb_clear(block); /* touches every page */
     g_ptr_array_add(p->blocks, block);

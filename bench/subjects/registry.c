@@ -12,8 +12,7 @@ static const char get_boost[] =
 static const char get_older_cpu[] =
     "it was built for a newer CPU; rebuild with -DBLOCKBLOOM_PEER_FLAGS=-march=native on this one";
 
-#define ROW(called, what, ...) \
-    { .kind = KIND_##what, .name = called, __VA_ARGS__ }
+#define ROW(called, what, ...) {.kind = KIND_##what, .name = called, __VA_ARGS__}
 
 /* The layouts come before these, and plug-ins after. */
 static const registry_row built_in[] = {
@@ -120,11 +119,11 @@ static GPtrArray *entries(void) {
 }
 
 static entry *entry_at(size_t index) {
-    return index < entries()->len ? g_ptr_array_index(entries(), index) : NULL;
+    return index < entries()->len ? g_ptr_array_index(entries(), index) : nullptr;
 }
 
 const registry_row *registry_at(size_t index) {
-    return entry_at(index) ? &entry_at(index)->row : NULL;
+    return entry_at(index) ? &entry_at(index)->row : nullptr;
 }
 
 size_t registry_rank(const char *name) {
@@ -138,12 +137,12 @@ size_t registry_rank(const char *name) {
 
 const subject *find_subject(const char *name, size_t index) {
     const entry *e = entry_at(registry_rank(name));
-    return e && index < e->subjects->len ? g_ptr_array_index(e->subjects, index) : NULL;
+    return e && index < e->subjects->len ? g_ptr_array_index(e->subjects, index) : nullptr;
 }
 
 const char *how_to_get(const char *name) {
     const entry *e = entry_at(registry_rank(name));
-    return e && e->subjects->len == 0 ? e->row.how_to_get : NULL;
+    return e && e->subjects->len == 0 ? e->row.how_to_get : nullptr;
 }
 
 void mark_failed(const char *name) {

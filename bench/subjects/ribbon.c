@@ -33,7 +33,7 @@ static void *create(const bb_subject_spec *spec) {
 static void reset(void *handle) {
     ribbon *r = handle;
     bb_destroy(r->built);
-    r->built = NULL;
+    r->built = nullptr;
 }
 
 static void destroy(void *handle) {
@@ -51,7 +51,7 @@ static bool build_from(ribbon *r, bb_keys keys) {
         return false;
     }
     const bb_options options = bb_options_of(r->built);
-    const bb_filter *wrapped = NULL;
+    const bb_filter *wrapped = nullptr;
     bb_wrap_read_only(&options, bb_data(r->built), bb_size_bytes(r->built), &r->wrap, &wrapped);
     return (const void *)wrapped == r;
 }

@@ -53,7 +53,7 @@ static const char *obstacle_to_writing(const bb_subject *calls, const point *p) 
     if (p->strategy == STRATEGY_MERGE && !calls->merge) {
         return "it cannot merge";
     }
-    return p->strategy == STRATEGY_OWNER && !calls->shard_loop ? "it has no shards" : NULL;
+    return p->strategy == STRATEGY_OWNER && !calls->shard_loop ? "it has no shards" : nullptr;
 }
 
 static const char *obstacle_to(const subject *s, const point *p) {
@@ -66,15 +66,15 @@ static const char *obstacle_to(const subject *s, const point *p) {
     if (s->calls.build && p->load != 1) {
         return "it is built for exactly its keys, so it has no other load";
     }
-    const char *obstacle = p->op == OP_LOOKUP ? NULL : obstacle_to_writing(&s->calls, p);
+    const char *obstacle = p->op == OP_LOOKUP ? nullptr : obstacle_to_writing(&s->calls, p);
     return obstacle ? obstacle : obstacle_to_supplying(&s->calls, p);
 }
 
 static const char *plan_spec(const subject *s, const point *p, uint64_t seed, bool concurrent,
                              bb_subject_spec *spec) {
-    bool library_has_backend = subject_for(bb_layout_name(1), s->backend, true, 0) != NULL;
+    bool library_has_backend = subject_for(bb_layout_name(1), s->backend, true, 0) != nullptr;
     *spec = (bb_subject_spec){.name = s->is.name,
-                              .backend = library_has_backend ? s->backend : NULL,
+                              .backend = library_has_backend ? s->backend : nullptr,
                               .capacity = larger(1, p->capacity / p->filters),
                               .keys = point_members(p) / p->filters,
                               .seed = seed,
@@ -86,7 +86,7 @@ static const char *plan_spec(const subject *s, const point *p, uint64_t seed, bo
                               .k = (unsigned)p->k,
                               .fpr = NAN};
     if (!s->calls.plan) {
-        return p->k ? "it has no k" : NULL;
+        return p->k ? "it has no k" : nullptr;
     }
     const char *obstacle = s->calls.plan(spec);
     return !obstacle && p->k && p->k != spec->k ? "it does not take that k" : obstacle;
@@ -126,7 +126,7 @@ static const char *label_of(const subject *s, const point *p) {
     }
     bool names_compiler = s->is.kind == KIND_INLINE
                               ? s != find_with_backend(s->is.name, s->backend, 0)
-                              : find_with_backend(s->is.name, s->backend, 1) != NULL;
+                              : find_with_backend(s->is.name, s->backend, 1) != nullptr;
     if (names_compiler) {
         g_string_append_printf(label, "@%s", s->compiler);
     }

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-_Static_assert((int)ACCESS_BATCH == BB_SUBJECT_BATCH && (int)ACCESS_SINGLE == BB_SUBJECT_SINGLE &&
-                   (int)ACCESS_DEPENDENT == BB_SUBJECT_DEPENDENT,
-               "a point's access goes into a request as it is");
+static_assert((int)ACCESS_BATCH == BB_SUBJECT_BATCH && (int)ACCESS_SINGLE == BB_SUBJECT_SINGLE &&
+                  (int)ACCESS_DEPENDENT == BB_SUBJECT_DEPENDENT,
+              "a point's access goes into a request as it is");
 
 enum { MOST_HASHED_AHEAD = 2048 };
 
@@ -34,7 +34,7 @@ bool is_given_hashes(const bb_subject *calls, const point *p) {
     return p->keys == KEYS_HASHES || needs_hashing(calls, key_type_of(p));
 }
 
-__attribute__((flatten)) void words_for(const bb_subject *calls, bb_keys keys, uint64_t *words) {
+[[gnu::flatten]] void words_for(const bb_subject *calls, bb_keys keys, uint64_t *words) {
     if (keys.type == BB_KEYS_BYTES) {
         for (size_t i = 0; i < keys.count; i++) {
             words[i] = hash_string(((const bb_bytes *)keys.items)[i]);
@@ -54,19 +54,19 @@ __attribute__((flatten)) void words_for(const bb_subject *calls, bb_keys keys, u
 #define HASHED_STRING_AT(i, wait) hash_string(STRING_AT(i, wait))
 
 /* `counted` is what the loop counts of `call`, which is the subject's member of that name. */
-#define CALLING_LOOP(call, counted)                                        \
-    __attribute__((flatten)) static size_t loop_over_##call(               \
-        const bb_subject *calls, void *const *filters, const request *r) { \
-        __typeof__(calls->call) call = calls->call;                        \
-        const uint64_t *words = r->keys.items;                             \
-        const bb_bytes *strings = r->keys.items;                           \
-        if (r->keys.type == BB_KEYS_BYTES) {                               \
-            EACH_KEY(uint64_t, HASHED_STRING_AT, counted);                 \
-        }                                                                  \
-        if (needs_hashing(calls, r->keys.type)) {                          \
-            EACH_KEY(uint64_t, HASHED_WORD_AT, counted);                   \
-        }                                                                  \
-        EACH_KEY(uint64_t, WORD_AT, counted);                              \
+#define CALLING_LOOP(call, counted)                                                                \
+    [[gnu::flatten]] static size_t loop_over_##call(const bb_subject *calls, void *const *filters, \
+                                                    const request *r) {                            \
+        typeof(calls->call) call = calls->call;                                                    \
+        const uint64_t *words = r->keys.items;                                                     \
+        const bb_bytes *strings = r->keys.items;                                                   \
+        if (r->keys.type == BB_KEYS_BYTES) {                                                       \
+            EACH_KEY(uint64_t, HASHED_STRING_AT, counted);                                         \
+        }                                                                                          \
+        if (needs_hashing(calls, r->keys.type)) {                                                  \
+            EACH_KEY(uint64_t, HASHED_WORD_AT, counted);                                           \
+        }                                                                                          \
+        EACH_KEY(uint64_t, WORD_AT, counted);                                                      \
     }
 
 CALLING_LOOP(may_contain, may_contain)
@@ -82,12 +82,12 @@ static bb_subject_loop own_loop(const bb_subject *calls, action what, bool each,
 }
 
 static bool has_batch_call(const bb_subject *calls, action what) {
-    return what == ACTION_LOOKUP ? calls->may_contain_batch != NULL
+    return what == ACTION_LOOKUP ? calls->may_contain_batch != nullptr
                                  : what == ACTION_INSERT && calls->insert_batch;
 }
 
 static bool has_one_key_call(const bb_subject *calls, action what) {
-    return what == ACTION_LOOKUP ? calls->may_contain != NULL
+    return what == ACTION_LOOKUP ? calls->may_contain != nullptr
                                  : what == ACTION_INSERT && calls->insert;
 }
 
@@ -118,14 +118,14 @@ static size_t hash_and_hand_over(const bb_subject *calls, action what, bb_subjec
         words_for(calls, keys, hashes);
         request hashed = *r;
         hashed.keys = bb_keys_hashes(hashes, keys.count);
-        hashed.filter_of = r->filter_of ? r->filter_of + first : NULL;
+        hashed.filter_of = r->filter_of ? r->filter_of + first : nullptr;
         total += hand_over(calls, what, loop, filters, &hashed);
     }
     return total;
 }
 
 static size_t build(const bb_subject *calls, void *filter, bb_keys keys) {
-    g_autofree uint64_t *hashes = NULL;
+    g_autofree uint64_t *hashes = nullptr;
     if (needs_hashing(calls, keys.type)) {
         hashes = g_try_new(uint64_t, keys.count);
         if (!hashes) {
@@ -169,7 +169,7 @@ const char *obstacle_to_supplying(const bb_subject *calls, const point *p) {
         return has_string_keys(p) ? "it takes strings only in batches"
                                   : "it takes integers only in batches";
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *what_is_supplied(const bb_subject *calls, const point *p) {

@@ -13,7 +13,7 @@ struct bb_builder {
 
 bb_status bb_builder_create(const bb_options *options, bb_builder **out) {
     if (out) {
-        *out = NULL;
+        *out = nullptr;
     }
     if (!options || !out) {
         return BB_ERROR_ARGUMENT;
@@ -96,7 +96,7 @@ static bb_status attempt(bb_builder *builder, const bb_plan *plan, bb_filter **o
     }
     if (status != BB_OK) {
         bb_destroy(*out);
-        *out = NULL;
+        *out = nullptr;
     }
     return status;
 }

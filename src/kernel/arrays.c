@@ -21,10 +21,10 @@ static void intersect(uint8_t *to, const uint8_t *from, size_t size) {
             type first = {0}, last = {0};                                               \
             for (size_t i = 0; i < factor; i++, from += (parts) * sizeof(type)) {       \
                 first |= ((const type *)from)[0];                                       \
-                last |= ((const type *)from)[(parts)-1];                                \
+                last |= ((const type *)from)[(parts) - 1];                              \
             }                                                                           \
             ((type *)to)[0] = first;                                                    \
-            ((type *)to)[(parts)-1] = last;                                             \
+            ((type *)to)[(parts) - 1] = last;                                           \
         }                                                                               \
     }
 

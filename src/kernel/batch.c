@@ -2,7 +2,7 @@
 #include "rounds.h"
 
 /* The frames that hold a chunk stay apart, so that no call pays for one that it does not need. */
-#define OWN_FRAME __attribute__((noinline)) static
+#define OWN_FRAME [[gnu::noinline]] static
 
 BB_INLINE bool is_few(const bb_filter *filter, bb_op op, size_t count) {
     return count - 1 < filter->most_few[op];
@@ -46,7 +46,7 @@ OWN_FRAME size_t run_in_chunks(const bb_filter *filter, bb_op op, const bb_keys 
     size_t ones = 0;
     for (size_t done = 0; first + done < end; done += BB_CHUNK) {
         const size_t count = bb_min(BB_CHUNK, end - first - done);
-        uint8_t *answers = op == BB_OP_MARK ? NULL : bitmap + done / 8;
+        uint8_t *answers = op == BB_OP_MARK ? nullptr : bitmap + done / 8;
         bb_read_chunk(filter, keys, first + done, count, !nulls_last, &chunk);
         if (op == BB_OP_MARK || !(keys->validity || keys->dictionary)) {
             ones += run_chunk(filter, op, &chunk, answers);
@@ -98,7 +98,7 @@ BB_INLINE bb_status check_insert(const bb_filter *filter, const bb_keys *keys) {
 bb_status bb_insert_batch_ptr(bb_filter *filter, const bb_keys *keys) {
     bb_status status = check_insert(filter, keys);
     if (status == BB_OK) {
-        run_part(filter, BB_OP_MARK, keys, 0, keys->count, NULL);
+        run_part(filter, BB_OP_MARK, keys, 0, keys->count, nullptr);
     }
     return status;
 }
@@ -109,7 +109,7 @@ OWN_FRAME bb_status insert_as_column(bb_filter *filter, const uint64_t *keys, si
 }
 
 OWN_FRAME bb_status insert_in_one_pass(bb_filter *filter, const uint64_t *keys, size_t count) {
-    run_direct(filter, BB_OP_MARK, keys, count, NULL, false);
+    run_direct(filter, BB_OP_MARK, keys, count, nullptr, false);
     return BB_OK;
 }
 
@@ -206,7 +206,7 @@ static bb_status select_rows(const bb_filter *filter, const bb_keys *keys, uint6
     for (size_t first = 0; first < keys->count; first += ROWS_AT_ONCE) {
         uint8_t bitmap[ROWS_AT_ONCE / 8];
         const size_t count = bb_min(ROWS_AT_ONCE, keys->count - first);
-        const uint32_t *rows = keys->selection ? keys->selection + first : NULL;
+        const uint32_t *rows = keys->selection ? keys->selection + first : nullptr;
         status == BB_OK ? run_part(filter, BB_OP_TEST, keys, first, first + count, bitmap)
                         : pass_all(count, bitmap);
         if (narrow) {
@@ -217,7 +217,7 @@ static bb_status select_rows(const bb_filter *filter, const bb_keys *keys, uint6
         if (rows) {
             bulk->widen(rows, false, count, next);
         }
-        total += bulk->keep(rows ? next : NULL, first, bitmap, count, next);
+        total += bulk->keep(rows ? next : nullptr, first, bitmap, count, next);
     }
     *selected = total;
     return status;
@@ -225,12 +225,12 @@ static bb_status select_rows(const bb_filter *filter, const bb_keys *keys, uint6
 
 bb_status bb_select_batch_ptr(const bb_filter *filter, const bb_keys *keys, uint64_t *positions,
                               size_t *selected) {
-    return select_rows(filter, keys, positions, NULL, selected);
+    return select_rows(filter, keys, positions, nullptr, selected);
 }
 
 bb_status bb_select_batch_u32_ptr(const bb_filter *filter, const bb_keys *keys, uint32_t *rows,
                                   size_t *selected) {
     return keys && keys->count > UINT64_C(1) << 32
                ? BB_ERROR_ARGUMENT
-               : select_rows(filter, keys, NULL, rows, selected);
+               : select_rows(filter, keys, nullptr, rows, selected);
 }

@@ -6,7 +6,7 @@
 
 /* Other threads may be writing, so the block is reached only through atomic words. */
 BB_INLINE bool apply_shared(bb_op op, uint8_t *block, const uint64_t *words, shape s) {
-    _Alignas(BB_LINE_BYTES) uint8_t wanted[BB_LINE_BYTES];
+    alignas(BB_LINE_BYTES) uint8_t wanted[BB_LINE_BYTES];
     memset(wanted, 0, spec.block_bytes);
     mark(wanted, words, s);
     uint64_t missing = 0;

@@ -7,7 +7,7 @@
                        type *kept) {                                                        \
         size_t total = 0, i = 0;                                                            \
         for (; i + 64 <= count; i += 64) {                                                  \
-            total += keep_64(values ? values + i : NULL, (type)(first + i),                 \
+            total += keep_64(values ? values + i : nullptr, (type)(first + i),              \
                              bb_load_word(bitmap + i / 8), kept + total);                   \
         }                                                                                   \
         for (; i < count; i++) {                                                            \

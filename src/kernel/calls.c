@@ -2,8 +2,8 @@
 #include "filter.h"
 #include "keys/byte_hash.h"
 
-BB_FLATTEN __attribute__((noinline)) static uint64_t hash_any(bb_byte_hash kind, uint64_t seed,
-                                                              const void *data, size_t len) {
+[[gnu::noinline]] BB_FLATTEN static uint64_t hash_any(bb_byte_hash kind, uint64_t seed,
+                                                      const void *data, size_t len) {
     return bb_hash_bytes(kind, seed, data, len);
 }
 

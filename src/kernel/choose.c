@@ -2,8 +2,7 @@
 #include "blockbloom_inline.h"
 #include "filter.h"
 
-static bb_status refuse_mark(bb_filter *filter, uint64_t key) {
-    (void)filter, (void)key;
+static bb_status refuse_mark(bb_filter *, uint64_t) {
     return BB_ERROR_READ_ONLY;
 }
 

@@ -45,7 +45,7 @@ const char *bb_backend_name(unsigned index) {
             return backends[i].name;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const bb_backend *bb_find_backend(const char *name) {
@@ -58,5 +58,5 @@ const bb_backend *bb_find_backend(const char *name) {
             return &backends[i];
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -40,8 +40,8 @@ BB_INLINE bool run_key(context c, uint64_t key) {
 }
 
 /* Concurrent filters and the stirred hash are rare, so one copy serves every k and operation. */
-__attribute__((noinline)) static bool run_rare(const bb_filter *filter, uint64_t key, bb_op op,
-                                               bool mixed) {
+[[gnu::noinline]] static bool run_rare(const bb_filter *filter, uint64_t key, bb_op op,
+                                       bool mixed) {
     context c = context_of(filter, op, filter->concurrent, BB_MAX_K);
     c.mixed = follows_parquet() && mixed;
     c.stirred = is_stirred(filter);
@@ -128,7 +128,7 @@ BB_INLINE size_t run_few(const bb_filter *filter, const context *c, const uint64
     static bb_status mark_few_##name(const bb_filter *filter, const uint64_t *keys,                \
                                      size_t count) {                                               \
         CONTEXT(BB_OP_MARK, __VA_ARGS__);                                                          \
-        run_few(filter, &c, keys, count, NULL);                                                    \
+        run_few(filter, &c, keys, count, nullptr);                                                 \
         return BB_OK;                                                                              \
     }                                                                                              \
     static size_t mark_new_few_##name(const bb_filter *filter, const uint64_t *keys, size_t count, \
@@ -136,11 +136,9 @@ BB_INLINE size_t run_few(const bb_filter *filter, const context *c, const uint64
         CONTEXT(BB_OP_MARK_NEW, __VA_ARGS__);                                                      \
         return run_few(filter, &c, keys, count, bitmap);                                           \
     }
-#define KEY_ROW(name)                                                                \
-    {                                                                                \
-        test_##name, prefetch_##name, mark_##name, mark_new_##name, test_few_##name, \
-            mark_few_##name, mark_new_few_##name                                     \
-    }
+#define KEY_ROW(name)                                                       \
+    {test_##name,     prefetch_##name, mark_##name,        mark_new_##name, \
+     test_few_##name, mark_few_##name, mark_new_few_##name}
 
 #define KERNEL_TABLE bb_key_kernels
 #ifdef TRUSTS_HASHES

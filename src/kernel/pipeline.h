@@ -59,7 +59,7 @@ BB_INLINE size_t first_of(const pass *p, size_t group) {
 
 BB_INLINE void place(const pass *p, size_t group, size_t first, const uint64_t *mixed) {
     place_group(&p->c, p->scalar_offsets, mixed, slot_of(p, group));
-    if (takes_rounds(p->c.s) && (keeps_its_key() ? !p->c.mixed : p->next != NULL)) {
+    if (takes_rounds(p->c.s) && (keeps_its_key() ? !p->c.mixed : p->next != nullptr)) {
         put_next_keys(mixed, p->next + first);
     }
 }
@@ -103,7 +103,7 @@ BB_INLINE void flow(pass *p, bool far, bool mixed_keys) {
     /* Testing a whole line keeps the vector units busy by itself. */
     const bool all_scalar = p->c.op == BB_OP_TEST && !far && spec.block_bytes == BB_LINE_BYTES;
     const size_t scalar_keys = all_scalar ? GROUP : SCALAR_KEYS;
-    _Alignas(BB_LINE_BYTES) uint64_t mixed[LAG][GROUP];
+    alignas(BB_LINE_BYTES) uint64_t mixed[LAG][GROUP];
     p->far = far;
     p->c.mixed = mixed_keys;
     const size_t depth = depth_of(p), end = end_of_flow(p);
@@ -156,7 +156,7 @@ BB_INLINE size_t run_pass(pass whole, const request *r, flow_function *middle) {
     if (spec.is_ribbon && whole.c.op != BB_OP_TEST) {
         return 0; /* it is read-only, so this needs no code */
     }
-    _Alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
+    alignas(BB_LINE_BYTES) uint64_t ring[DEPTH * GROUP * (1 + MOST_WORDS_AT_DEPTH)];
     pass *p = &whole;
     p->ring = ring;
     const size_t depth = depth_of(p), groups = (p->count + GROUP - 1) / GROUP;
@@ -204,8 +204,9 @@ BB_INLINE pass pass_of(const request *r, bb_op op, bool shared, unsigned max_k, 
     /* Vectors serve only whole addresses, and under 2^32 blocks. */
     const bool scalar_offsets =
         LANES == 1 || c.stirred || (general && c.span / spec.stride > UINT32_MAX);
-    uint64_t *next = keeps_its_key() || r->job.round + 1U < c.rounds ? r->job.next : NULL;
-    return (pass){c, r->filter->far, scalar_offsets, r->keys, r->count, 0, r->bitmap, next, NULL};
+    uint64_t *next = keeps_its_key() || r->job.round + 1U < c.rounds ? r->job.next : nullptr;
+    return (pass){c, r->filter->far, scalar_offsets, r->keys, r->count,
+                  0, r->bitmap,      next,           nullptr};
 }
 
 #define PASS_PARAMETERS \
@@ -213,7 +214,8 @@ BB_INLINE pass pass_of(const request *r, bb_op op, bool shared, unsigned max_k, 
 
 /* Takes whole groups. Only their offsets count, so the least k will do. */
 static void find_in_range(PASS_PARAMETERS, uint64_t start, uint64_t size) {
-    pass p = pass_of(&(request){filter, keys, count, NULL, job}, BB_OP_TEST, false, BB_MAX_K, true);
+    pass p =
+        pass_of(&(request){filter, keys, count, nullptr, job}, BB_OP_TEST, false, BB_MAX_K, true);
     p.c.s.k = 1;
     for (size_t first = 0; first < count && !bb_blocks_overlap(&spec); first += GROUP) {
         uint64_t mixed[GROUP], slot[GROUP * (1 + MOST_WORDS)];
@@ -228,9 +230,9 @@ static void find_in_range(PASS_PARAMETERS, uint64_t start, uint64_t size) {
 
 /* Serves every filter and operation. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the bitmap is written through the request
-__attribute__((noinline)) static size_t any_pass(PASS_PARAMETERS) {
+[[gnu::noinline]] static size_t any_pass(PASS_PARAMETERS) {
     const request r = {filter, keys, count, bitmap, job};
-    return run_pass(pass_of(&r, (bb_op)job.op, filter->concurrent, BB_MAX_K, true), &r, NULL);
+    return run_pass(pass_of(&r, (bb_op)job.op, filter->concurrent, BB_MAX_K, true), &r, nullptr);
 }
 
 /* The common batches get copies of the pipeline with fewer choices left to make. Keys with many
@@ -249,7 +251,7 @@ BB_INLINE bool has_general_copy(unsigned max_k) {
 }
 
 #define USUAL_FUNCTION(name, op, max_k)                                                        \
-    __attribute__((noinline)) static size_t flow_##name(const request *r, uint64_t *ring) {    \
+    [[gnu::noinline]] static size_t flow_##name(const request *r, uint64_t *ring) {            \
         return has_copy(op, max_k) ? flow_as_needed(pass_of(r, op, false, max_k, false), ring) \
                                    : 0;                                                        \
     }                                                                                          \
@@ -263,15 +265,15 @@ BB_INLINE bool has_general_copy(unsigned max_k) {
 #define KERNEL_TABLE bb_batch_kernels
 #define RARE_FUNCTIONS
 #define RARE_ROW {{any_pass, any_pass, any_pass}, any_pass, find_in_range},
-#define VARIANT_FUNCTIONS(max_k)                                                        \
-    __attribute__((noinline)) static size_t general_##max_k(PASS_PARAMETERS) {          \
-        const request r = {filter, keys, count, bitmap, job};                           \
-        return has_general_copy(max_k)                                                  \
-                   ? run_pass(pass_of(&r, (bb_op)job.op, false, max_k, true), &r, NULL) \
-                   : any_pass(filter, keys, count, bitmap, job);                        \
-    }                                                                                   \
-    USUAL_FUNCTION(test_##max_k, BB_OP_TEST, max_k)                                     \
-    USUAL_FUNCTION(mark_##max_k, BB_OP_MARK, max_k)                                     \
+#define VARIANT_FUNCTIONS(max_k)                                                           \
+    [[gnu::noinline]] static size_t general_##max_k(PASS_PARAMETERS) {                     \
+        const request r = {filter, keys, count, bitmap, job};                              \
+        return has_general_copy(max_k)                                                     \
+                   ? run_pass(pass_of(&r, (bb_op)job.op, false, max_k, true), &r, nullptr) \
+                   : any_pass(filter, keys, count, bitmap, job);                           \
+    }                                                                                      \
+    USUAL_FUNCTION(test_##max_k, BB_OP_TEST, max_k)                                        \
+    USUAL_FUNCTION(mark_##max_k, BB_OP_MARK, max_k)                                        \
     USUAL_FUNCTION(mark_new_##max_k, BB_OP_MARK_NEW, max_k)
 #define VARIANT_ROW(max_k) \
     {{test_##max_k, mark_##max_k, mark_new_##max_k}, general_##max_k, find_in_range},

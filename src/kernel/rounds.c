@@ -76,7 +76,7 @@ size_t bb_run_rounds(const bb_filter *filter, bb_op op, bb_chunk *chunk, uint8_t
         if (job.round == 1) { /* once is enough, and each time would stall the next pass */
             chunk->count = pad(job.next, chunk->count);
         }
-        run_round(filter, job.round ? job.next : chunk->keys, chunk->count, NULL, job);
+        run_round(filter, job.round ? job.next : chunk->keys, chunk->count, nullptr, job);
     }
     return 0;
 }
@@ -93,7 +93,7 @@ void bb_mark_range(const bb_filter *filter, bb_chunk *chunk, uint64_t start, uin
         const size_t count = filter->backend->bulk->keep(keys, 0, in_range, padded, owned);
         job.next = owned;
         if (count) {
-            run_round(filter, owned, count, NULL, job);
+            run_round(filter, owned, count, nullptr, job);
         }
         uint64_t *used = keys;
         keys = next, next = used;

@@ -71,13 +71,13 @@ BB_INLINE void gather(const bb_keys *keys, size_t first, const uint32_t *narrow,
 static const uint64_t *read_integers(const bb_bulk *bulk, const bb_keys *keys, size_t first,
                                      size_t count, uint64_t *restrict words) {
     if (keys->selection) {
-        gather(keys, first, keys->selection, NULL, count, words);
+        gather(keys, first, keys->selection, nullptr, count, words);
     } else if (bb_integer_bytes(keys->type) == 8) {
         return (const uint64_t *)keys->items + first;
     } else if (bb_integer_bytes(keys->type) == 4) {
         bulk->widen((const uint32_t *)keys->items + first, keys->type == BB_KEYS_I32, count, words);
     } else {
-        gather(keys, first, NULL, NULL, count, words);
+        gather(keys, first, nullptr, nullptr, count, words);
     }
     return words;
 }
@@ -92,7 +92,7 @@ static void keep_only(const bb_bulk *bulk, const uint64_t *kept, size_t first, b
 static void read_strings(const bb_filter *filter, const bb_keys *keys, size_t first,
                          bb_chunk *chunk) {
     const bb_bulk *bulk = filter->backend->bulk;
-    chunk->keys = NULL;
+    chunk->keys = nullptr;
     if (keys->selection) {
         bulk->widen(keys->selection + first, false, chunk->count, chunk->scratch);
         chunk->keys = chunk->scratch;
@@ -122,7 +122,7 @@ static void look_up_values(const bb_filter *filter, const bb_keys *keys, size_t 
         keep_only(filter->backend->bulk, valid, 0, chunk);
     }
     if (bb_integer_bytes(values.type)) {
-        gather(&values, 0, NULL, chunk->scratch, chunk->count, chunk->scratch);
+        gather(&values, 0, nullptr, chunk->scratch, chunk->count, chunk->scratch);
     } else {
         bb_hash_rows(filter, &values, chunk->scratch, chunk->count);
     }

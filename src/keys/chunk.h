@@ -17,7 +17,7 @@ typedef struct {
     size_t count;         /* without the nulls */
     bool mixed;
     uint64_t valid[BB_CHUNK_BITMAP_WORDS]; /* where nulls are dropped: the rows that are kept */
-    _Alignas(BB_LINE_BYTES) uint64_t scratch[BB_CHUNK];
+    alignas(BB_LINE_BYTES) uint64_t scratch[BB_CHUNK];
 } bb_chunk;
 
 /* Reads `count` keys from position `first`, at most BB_CHUNK. Only integers may keep their nulls.

@@ -42,10 +42,10 @@ static bb_keys column_of(const struct ArrowArray *array, bb_key_type type, size_
     const char *items = array->buffers[1];
     const void *data = has_offsets(type)            ? array->buffers[2]
                        : type == BB_KEYS_ARROW_VIEW ? (const void *)(array->buffers + 2)
-                                                    : NULL;
-    bb_keys keys = bb_keys_of(type, items ? items + offset * item_bytes(type, width) : NULL, data,
-                              width, (size_t)array->length);
-    return bb_keys_with_validity(keys, array->null_count ? array->buffers[0] : NULL, offset);
+                                                    : nullptr;
+    bb_keys keys = bb_keys_of(type, items ? items + offset * item_bytes(type, width) : nullptr,
+                              data, width, (size_t)array->length);
+    return bb_keys_with_validity(keys, array->null_count ? array->buffers[0] : nullptr, offset);
 }
 
 bb_keys bb_dictionary_of(const bb_keys *keys) {

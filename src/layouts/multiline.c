@@ -12,8 +12,7 @@ static const bb_layout_spec spec = {.block_bytes = 64,
                                     .model = &bb_model_rounds,
                                     .hash = BB_HASH_FOLDED};
 
-BB_INLINE unsigned sectors_of(shape s) {
-    (void)s;
+BB_INLINE unsigned sectors_of(shape) {
     return 8;
 }
 

@@ -15,29 +15,24 @@ static const bb_layout_spec spec = {.block_bytes = 32,
 static const uint32_t salts[8] = {0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d,
                                   0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31};
 
-BB_INLINE unsigned word_count(unsigned max_k) {
-    (void)max_k;
+BB_INLINE unsigned word_count(unsigned) {
     return 1;
 }
 
-BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
-    (void)s;
+BB_INLINE void spread(bb_lanes key, shape, uint64_t *words) {
     put_word(words, 0, key);
 }
 
-BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s) {
-    (void)s;
+BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape) {
     return half_has_products(block, (uint32_t)words[0], salts);
 }
 
-BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
-    (void)s;
+BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape) {
     half_set_products(block, (uint32_t)words[0], salts);
 }
 
 BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
-                              shape s) {
-    (void)s;
+                              shape) {
     return group_has_products(base, offsets, words, salts);
 }
 

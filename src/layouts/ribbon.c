@@ -13,13 +13,11 @@ static const bb_layout_spec spec = {.block_bytes = 8,
                                     .hash = BB_HASH_FOLDED,
                                     .is_ribbon = true};
 
-BB_INLINE unsigned word_count(unsigned max_k) {
-    (void)max_k;
+BB_INLINE unsigned word_count(unsigned) {
     return 1;
 }
 
-BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
-    (void)s;
+BB_INLINE void spread(bb_lanes key, shape, uint64_t *words) {
     put_word(words, 0, key);
 }
 
@@ -34,13 +32,9 @@ BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uin
 
 /* A ribbon is read-only, so the public calls refuse before they get to these. */
 // NOLINTNEXTLINE(readability-non-const-parameter)
-BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
-    (void)block, (void)words, (void)s;
-}
+BB_INLINE void mark(uint8_t *, const uint64_t *, shape) {}
 
-BB_INLINE void mark_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words, shape s) {
-    (void)base, (void)offsets, (void)words, (void)s;
-}
+BB_INLINE void mark_group(uintptr_t, const uint64_t *, const uint64_t *, shape) {}
 
 #define VARIANTS(X) X(8) X(64)
 DEFINE_LAYOUT(ribbon, VARIANTS);

@@ -8,29 +8,24 @@ static const bb_layout_spec spec = {.block_bytes = 32,
                                     .model = &bb_model_rounds,
                                     .hash = BB_HASH_FOLDED};
 
-BB_INLINE unsigned word_count(unsigned max_k) {
-    (void)max_k;
+BB_INLINE unsigned word_count(unsigned) {
     return 1;
 }
 
-BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
-    (void)s;
+BB_INLINE void spread(bb_lanes key, shape, uint64_t *words) {
     put_word(words, 0, bb_window_pattern(key));
 }
 
-BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s) {
-    (void)s;
+BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape) {
     return bb_window_has_pattern(block, words);
 }
 
-BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
-    (void)s;
+BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape) {
     bb_window_set_pattern(block, words);
 }
 
 BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
-                              shape s) {
-    (void)s;
+                              shape) {
     return group_has_windows(base, offsets, words);
 }
 

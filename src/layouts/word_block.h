@@ -4,24 +4,20 @@
 
 #include "kernel/kernel.h"
 
-BB_INLINE unsigned word_count(unsigned max_k) {
-    (void)max_k;
+BB_INLINE unsigned word_count(unsigned) {
     return 1;
 }
 
-BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape s) {
-    (void)s;
+BB_INLINE bool test(const uint8_t *block, const uint64_t *words, shape) {
     return (*words & ~bb_load_word(block)) == 0;
 }
 
-BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape s) {
-    (void)s;
+BB_INLINE void mark(uint8_t *block, const uint64_t *words, shape) {
     bb_or_word(block, *words);
 }
 
 BB_INLINE unsigned test_group(uintptr_t base, const uint64_t *offsets, const uint64_t *words,
-                              shape s) {
-    (void)s;
+                              shape) {
     return group_has_masks(base, offsets, words);
 }
 

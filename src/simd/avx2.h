@@ -92,9 +92,8 @@ BB_INLINE void one_hot_bytes(const uint64_t *bits, uint8_t *masks) {
 }
 
 /* Which 32-bit lanes to take, to pack those of four words that a nibble chooses. */
-#define PACKING(a, b, c, d) \
-    { 2 * a, 2 * a + 1, 2 * b, 2 * b + 1, 2 * c, 2 * c + 1, 2 * d, 2 * d + 1 }
-static const _Alignas(32) int32_t packings[16][8] = {
+#define PACKING(a, b, c, d) {2 * a, 2 * a + 1, 2 * b, 2 * b + 1, 2 * c, 2 * c + 1, 2 * d, 2 * d + 1}
+static const alignas(32) int32_t packings[16][8] = {
     PACKING(0, 0, 0, 0), PACKING(0, 0, 0, 0), PACKING(1, 0, 0, 0), PACKING(0, 1, 0, 0),
     PACKING(2, 0, 0, 0), PACKING(0, 2, 0, 0), PACKING(1, 2, 0, 0), PACKING(0, 1, 2, 0),
     PACKING(3, 0, 0, 0), PACKING(0, 3, 0, 0), PACKING(1, 3, 0, 0), PACKING(0, 1, 3, 0),

@@ -184,16 +184,13 @@ BB_INLINE __m512i from_planes(bit_planes key) {
 }
 
 #define line_set_bits line_set_bits
-BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits,
-                             unsigned count) {
-    (void)count;
+BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits, unsigned) {
     or_512(line, from_planes(to_planes(each_word(*bytes), each_word(*bits))));
 }
 
 #define group_set_bits group_set_bits
 BB_INLINE void group_set_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
-                              const uint64_t *bits, unsigned count) {
-    (void)count;
+                              const uint64_t *bits, unsigned) {
     bit_planes all = to_planes(load_512(bytes), load_512(bits));
     uint64_t planes[3][GROUP];
     _mm512_storeu_si512(planes[0], all.words);

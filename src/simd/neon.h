@@ -49,7 +49,7 @@ BB_INLINE unsigned group_has_bits(uintptr_t base, const uint64_t *offsets, const
 #define group_has_pattern group_has_pattern
 BB_INLINE unsigned group_has_pattern(uintptr_t base, const uint64_t *offsets,
                                      const uint64_t *patterns) {
-    return lines_have(base, offsets, NULL, patterns);
+    return lines_have(base, offsets, nullptr, patterns);
 }
 
 #define one_hot_bytes one_hot_bytes
@@ -62,9 +62,7 @@ BB_INLINE void one_hot_bytes(const uint64_t *bits, uint8_t *masks) {
 
 /* Without a branch a position: those with NO_BIT get a mask of 0. */
 #define line_set_bits line_set_bits
-BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits,
-                             unsigned count) {
-    (void)count;
+BB_INLINE void line_set_bits(uint8_t *line, const uint64_t *bytes, const uint64_t *bits, unsigned) {
     uint8x16_t one_hot = bb_byte_masks(vreinterpretq_u8_u64(vld1q_dup_u64(bits)));
     uint64_t masks = vgetq_lane_u64(vreinterpretq_u64_u8(one_hot), 0), numbers = *bytes;
     __asm__("" : "+r"(line), "+r"(masks));

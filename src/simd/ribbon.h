@@ -13,7 +13,7 @@
 #ifdef BB_SIMD_X86_H
 /* Two loads of 32 bytes, each with four blocks in its middle. One of 64 bytes would nearly always
  * cross a line, which is slower. */
-#define FIRST_READ(width) (2 * (ptrdiff_t)(width)-16)
+#define FIRST_READ(width) (2 * (ptrdiff_t)(width) - 16)
 #define LAST_READ(width) (6 * (width) + 15)
 
 BB_INLINE __m256i load_four_blocks(uintptr_t base, uint64_t offset, unsigned width,
@@ -28,15 +28,16 @@ BB_INLINE __m256i load_four_blocks(uintptr_t base, uint64_t offset, unsigned wid
 
 /* A block in each word, as the 8x8 bit matrix that GFNI multiplies a byte by. */
 BB_INLINE __m512i load_blocks(uintptr_t base, uint64_t offset, unsigned width) {
-#define FROM(w, block) \
-    (UINT64_C(0x0706050403020100) + BB_EACH_BYTE((block) / 4 * 32 + 16 + (block) % 4 * (w)-2 * (w)))
+#define FROM(w, block)              \
+    (UINT64_C(0x0706050403020100) + \
+     BB_EACH_BYTE((block) / 4 * 32 + 16 + (block) % 4 * (w) - 2 * (w)))
 #define BYTES(w)                                                                            \
     {                                                                                       \
         FROM(w, 0), FROM(w, 1), FROM(w, 2), FROM(w, 3), FROM(w, 4), FROM(w, 5), FROM(w, 6), \
             FROM(w, 7)                                                                      \
     }
-    static const _Alignas(64) uint64_t from[8][8] = {BYTES(1), BYTES(2), BYTES(3), BYTES(4),
-                                                     BYTES(5), BYTES(6), BYTES(7), BYTES(8)};
+    static const alignas(64) uint64_t from[8][8] = {BYTES(1), BYTES(2), BYTES(3), BYTES(4),
+                                                    BYTES(5), BYTES(6), BYTES(7), BYTES(8)};
     const __m512i both =
         _mm512_inserti64x4(_mm512_castsi256_si512(load_four_blocks(base, offset, width, 0)),
                            load_four_blocks(base, offset, width, 4), 1);
@@ -104,7 +105,7 @@ BB_INLINE unsigned group_rows_cancel(uintptr_t base, const uint64_t *offsets, co
         }                                                        \
     }
 
-static const _Alignas(64) struct {
+static const alignas(64) struct {
     uint8_t block_of[32], to_words[32];
 } shuffles[] = {SHUFFLES(1), SHUFFLES(2), SHUFFLES(3), SHUFFLES(4),
                 SHUFFLES(5), SHUFFLES(6), SHUFFLES(7), SHUFFLES(8)};

@@ -23,7 +23,7 @@ BB_INLINE void or_pair_shared(void *pair, uint64_t low_mask, uint64_t high_mask)
     // NOLINTNEXTLINE(bugprone-infinite-loop): the instruction sets `done`
     for (bool done = !((low_mask & ~low) | (high_mask & ~high)); !done;) {
         __asm__ volatile("lock cmpxchg16b %1"
-                         : "=@ccz"(done), "+m"(*(uint64_t(*)[2])pair), "+a"(low), "+d"(high)
+                         : "=@ccz"(done), "+m"(*(uint64_t (*)[2])pair), "+a"(low), "+d"(high)
                          : "b"(low | low_mask), "c"(high | high_mask));
     }
 }

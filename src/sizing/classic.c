@@ -4,7 +4,7 @@
 #include <math.h>
 
 enum { MOST_EXACT_DRAWS = 1024 };
-#define NEGLIGIBLE 1e-8
+constexpr double NEGLIGIBLE = 1e-8;
 
 /* The exact rate of a small filter, whose fill varies much, is the sum over j of the chance that
  * a probe has j distinct bits times the chance that t draws set j given bits of m.

@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 /* With a mean of up to BB_LIGHT_LOAD, loads from BB_LOADS on are too rare to count. */
-#define BB_LIGHT_LOAD 48.0
+constexpr double BB_LIGHT_LOAD = 48.0;
 enum { BB_LOADS = 128 };
 
 /* The chance that a probe passes at each load. It depends on no request, so it is worked out

@@ -89,4 +89,4 @@ static bb_stats estimate(const bb_design *design, bb_reader *reader) {
 }
 
 /* A ribbon is never folded, so nothing asks for its keys at some fill. */
-const bb_model bb_model_ribbon = {rate, likely_k, NULL, estimate};
+const bb_model bb_model_ribbon = {rate, likely_k, nullptr, estimate};

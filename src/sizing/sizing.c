@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define ARROW_MAX_BYTES (UINT64_C(128) << 20)
-#define AUTOMATIC_MEMORY_ALLOWANCE 1.25
+constexpr double AUTOMATIC_MEMORY_ALLOWANCE = 1.25;
 enum { ARROW_MIN_BYTES = 32, DEFAULT_K = 8, LARGE_RIBBON_BYTES = 1 << 18 };
 
 static uint64_t round_size(const bb_options *request, uint64_t size) {

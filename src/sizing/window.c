@@ -9,7 +9,7 @@
 #include <math.h>
 
 enum { WORDS = 8, BYTES = 32, REACH = BYTES - 1, KNOTS = 22 };
-#define MARGIN 1.004
+constexpr double MARGIN = 1.004;
 
 typedef struct {
     unsigned starts;
@@ -111,8 +111,7 @@ static double rate(const bb_design *design, uint64_t keys) {
     return bb_with_collisions(design, fmin(1, MARGIN * ideal), (double)keys, 0);
 }
 
-static double likely_k(const bb_design *design, uint64_t keys) {
-    (void)design, (void)keys;
+static double likely_k(const bb_design *, uint64_t) {
     return WORDS;
 }
 

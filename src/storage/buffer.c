@@ -58,7 +58,7 @@ bb_status bb_deserialize(const void *buffer, size_t size, bb_filter **out) {
     }
     bb_filter stored;
     uint64_t checksum;
-    bb_status status = open_in_place(buffer, size, bb_find_backend(NULL), &stored, &checksum);
+    bb_status status = open_in_place(buffer, size, bb_find_backend(nullptr), &stored, &checksum);
     if (status != BB_OK) {
         return status;
     }
@@ -66,7 +66,7 @@ bb_status bb_deserialize(const void *buffer, size_t size, bb_filter **out) {
     status = bb_assemble(&options, out);
     if (status == BB_OK && copy_bits(&stored, (*out)->bits) != checksum) {
         bb_destroy(*out);
-        *out = NULL;
+        *out = nullptr;
         return BB_ERROR_CORRUPT;
     }
     return status;
@@ -91,10 +91,10 @@ bb_status bb_wrap_serialized(const void *buffer, size_t size, bool check_bits, b
     if (!out) {
         return BB_ERROR_ARGUMENT;
     }
-    bb_status status = handle ? wrap_stored(buffer, size, check_bits, bb_backend_for_wrap(NULL),
+    bb_status status = handle ? wrap_stored(buffer, size, check_bits, bb_backend_for_wrap(nullptr),
                                             bb_filter_in(handle))
                               : BB_ERROR_ARGUMENT;
-    *out = status == BB_OK ? bb_filter_in(handle) : NULL;
+    *out = status == BB_OK ? bb_filter_in(handle) : nullptr;
     return status;
 }
 
@@ -102,8 +102,8 @@ bb_status bb_view(const void *buffer, size_t size, const bb_filter **out) {
     if (!out) {
         return BB_ERROR_ARGUMENT;
     }
-    bb_filter stored, *view = NULL;
-    bb_status status = wrap_stored(buffer, size, true, bb_find_backend(NULL), &stored);
+    bb_filter stored, *view = nullptr;
+    bb_status status = wrap_stored(buffer, size, true, bb_find_backend(nullptr), &stored);
     if (status == BB_OK) {
         status = bb_move_to_heap(&stored, &view);
     }

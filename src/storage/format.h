@@ -14,7 +14,7 @@ typedef struct {
     uint64_t header_checksum;
 } bb_header;
 
-_Static_assert(sizeof(bb_header) == BB_LINE_BYTES, "mapped bits must start on a cache line");
+static_assert(sizeof(bb_header) == BB_LINE_BYTES, "mapped bits must start on a cache line");
 
 /* The oldest version that can say all this, so that release 0.1 opens what it can use. */
 uint32_t bb_format_version(const bb_options *options);

@@ -23,14 +23,14 @@ static void advise_pages(void *start, size_t size, bool small_pages) {
 uint8_t *bb_allocate_bits(size_t size, bool small_pages) {
     if (size < HUGE_PAGE) {
         uint8_t *bits = aligned_alloc(BB_LINE_BYTES, bb_round_up(size, BB_LINE_BYTES));
-        return bits ? memset(bits, 0, size) : NULL;
+        return bits ? memset(bits, 0, size) : nullptr;
     }
     /* Trimmed to start on a huge page and end on a small one, so nothing is wasted. */
     size_t kept = whole_pages(size);
     uint8_t *mapping =
-        mmap(NULL, kept + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, kept + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) {
-        return NULL;
+        return nullptr;
     }
     size_t head = -(uintptr_t)mapping % HUGE_PAGE;
     if (head) {

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-_Static_assert(sizeof(bb_filter) <= sizeof(bb_handle), "a handle must hold a filter");
+static_assert(sizeof(bb_filter) <= sizeof(bb_handle), "a handle must hold a filter");
 
 /* Searching the environment takes longer than all the rest of a wrap. */
 const bb_backend *bb_backend_for_wrap(const char *name) {
@@ -13,7 +13,7 @@ const bb_backend *bb_backend_for_wrap(const char *name) {
     }
     const bb_backend *backend = atomic_load_explicit(&usual, memory_order_relaxed);
     if (!backend) {
-        backend = bb_find_backend(NULL);
+        backend = bb_find_backend(nullptr);
         atomic_store_explicit(&usual, backend, memory_order_relaxed);
     }
     return backend;
@@ -74,7 +74,7 @@ bb_status bb_wrap(const bb_options *options, void *bits, size_t size, bb_handle 
         return BB_ERROR_ARGUMENT;
     }
     bb_status status = wrap(options, bits, size, false, handle);
-    *out = status == BB_OK ? bb_filter_in(handle) : NULL;
+    *out = status == BB_OK ? bb_filter_in(handle) : nullptr;
     return status;
 }
 
@@ -84,6 +84,6 @@ bb_status bb_wrap_read_only(const bb_options *options, const void *bits, size_t 
         return BB_ERROR_ARGUMENT;
     }
     bb_status status = wrap(options, bits, size, true, handle);
-    *out = status == BB_OK ? bb_filter_in(handle) : NULL;
+    *out = status == BB_OK ? bb_filter_in(handle) : nullptr;
     return status;
 }

@@ -45,7 +45,7 @@ bb_status bb_write_fd(const bb_filter *filter, int descriptor) {
         return BB_ERROR_ARGUMENT;
     }
     /* The checksum goes out first, so the bits must hold still from then on. */
-    bb_filter *copy = NULL;
+    bb_filter *copy = nullptr;
     bb_status status = filter->concurrent ? bb_copy(filter, &copy) : BB_OK;
     if (status != BB_OK) {
         return status;
@@ -132,7 +132,7 @@ static bb_status read_filter(int file, bool must_end, bb_filter **out) {
     uint64_t checksum, available = count == sizeof header ? UINT64_MAX : (uint64_t)count;
     bb_status status = bb_read_header(&header, available, &options, &checksum);
     if (status == BB_OK) {
-        status = bb_describe(&options, bb_find_backend(NULL), false, &filter);
+        status = bb_describe(&options, bb_find_backend(nullptr), false, &filter);
     }
     if (status != BB_OK) {
         return status;

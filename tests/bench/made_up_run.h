@@ -12,7 +12,7 @@ static inline results empty_run(void) {
                      .context = json_loads(
                          "{\"backend\": \"avx2\", \"caches\": [{\"level\": 1, \"size\": 32768},"
                          "{\"level\": 2, \"size\": 1048576}, {\"level\": 3, \"size\": 33554432}]}",
-                         0, NULL)};
+                         0, nullptr)};
 }
 
 static inline void set_rate(record *r, double measured) {
@@ -49,7 +49,7 @@ static inline record made_up(const char *name, int kind, uint64_t size_bytes, do
     r.slices = 1;
     r.fpr_model = plan.fpr;
     set_rate(&r, plan.fpr);
-    set_time(&r, ns, NULL, 0);
+    set_time(&r, ns, nullptr, 0);
     return r;
 }
 
@@ -100,7 +100,7 @@ static inline char *words_of(const advice *a) {
 
 static inline void assert_says(const advice *a, const char *words, bool expected) {
     g_autofree char *said = words_of(a);
-    if ((strstr(said, words) != NULL) != expected) {
+    if ((strstr(said, words) != nullptr) != expected) {
         fail_with("'%s' is %s:\n%s", words, expected ? "not in" : "in", said);
     }
 }
@@ -118,7 +118,7 @@ static inline inquiry *ask(const results *runs, size_t count, need n) {
     q->need = n;
     q->machines = g_ptr_array_new_with_free_func((GDestroyNotify)estimator_free);
     for (size_t i = 0; i < count; i++) {
-        g_ptr_array_add(q->machines, estimator_new(&runs[i], runs[i].path, &n.workload, NULL));
+        g_ptr_array_add(q->machines, estimator_new(&runs[i], runs[i].path, &n.workload, nullptr));
     }
     q->evidence = estimate(q->machines, &q->need);
     q->advice = advise(&q->need, &q->evidence);

@@ -60,5 +60,5 @@ int main(void) {
         cmocka_unit_test(one_repetition_as_fast_as_before_clears_the_code),
         cmocka_unit_test(a_higher_rate_fails_whatever_the_time_did),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

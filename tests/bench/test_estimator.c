@@ -250,7 +250,7 @@ TEST(every_size_meets_its_rate_and_the_choice_obeys_its_rule) {
         n.updates = trial % 3 ? n.updates : UPDATES_STATIC;
         g_auto(evidence) e = estimate((trial % 2 ? where : s.usual)->estimators, &n);
         g_auto(advice) a = advise(&n, &e);
-        answered += a.best != NULL;
+        answered += a.best != nullptr;
         EACH_CANDIDATE(c, a.ranked) {
             const candidate *best = candidate_at(a.ranked, 0);
             uint64_t each = (uint64_t)c->bytes / n.workload.filters;
@@ -288,5 +288,5 @@ int main(void) {
         cmocka_unit_test(a_size_that_is_left_out_is_estimated_well_nine_times_in_ten),
         cmocka_unit_test(every_size_meets_its_rate_and_the_choice_obeys_its_rule),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -11,9 +11,9 @@ static void assert_finds(const results *run, const char *words, bool expected) {
     g_autoptr(GPtrArray) sentences = new_sentences();
     tell_peers(sentences, run);
     tell_caveats(sentences, run);
-    g_ptr_array_add(sentences, NULL);
+    g_ptr_array_add(sentences, nullptr);
     g_autofree char *found = g_strjoinv(" ", (char **)sentences->pdata);
-    if ((strstr(found, words) != NULL) != expected) {
+    if ((strstr(found, words) != nullptr) != expected) {
         fail_with("'%s' is %s:\n%s", words, expected ? "not in" : "in", found);
     }
 }
@@ -94,7 +94,7 @@ TEST(at_a_rate_each_side_brings_its_fastest_that_is_about_as_small_as_classic) {
     const char *const expected[][2] = {{"1%", "2.00"}, {"0.01%", "3.00"}, {"0.0001%", "1.50"}};
     for (size_t i = 0; i < LENGTH(expected); i++) {
         g_autofree char *title = g_strconcat("Our speed-up over the best of Theirs, at a rate of ",
-                                             expected[i][0], NULL);
+                                             expected[i][0], nullptr);
         g_autofree char *row = g_strdup_printf("lookup, long batch, avx2 | %s window | %s window",
                                                expected[i][1], expected[i][1]);
         assert_string_equal(((table *)tables->pdata[i])->title, title);
@@ -181,7 +181,7 @@ TEST(machines_are_compared_on_the_layouts_whatever_their_labels) {
 }
 
 TEST(no_two_series_look_alike) {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (unsigned i = 0; i < 100; i++) {
         const look looks[] = {layout_look(i + 1, false), layout_look(i + 1, true), guest_look(i)};
         for (size_t j = 0; j < LENGTH(looks); j++) {
@@ -245,5 +245,5 @@ int main(void) {
         cmocka_unit_test(a_broken_promise_is_told_and_ends_trust_in_the_model),
         cmocka_unit_test(only_a_size_beyond_a_listed_l3_is_dram),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,17 +4,17 @@
 static key_file load(const char *keys, const char *probes, bool integers) {
     key_file file;
     key_input members = {write_file("keys.txt", keys, strlen(keys)), .integers = integers};
-    key_input others = {probes ? write_file("probes.txt", probes, strlen(probes)) : NULL,
+    key_input others = {probes ? write_file("probes.txt", probes, strlen(probes)) : nullptr,
                         .integers = integers};
-    assert_true(key_file_load(&members, probes ? &others : NULL, 0, &file));
+    assert_true(key_file_load(&members, probes ? &others : nullptr, 0, &file));
     return file;
 }
 
 static void assert_same_keys(const char *const *files, bool integers) {
-    key_file clean = load(files[0], NULL, integers);
+    key_file clean = load(files[0], nullptr, integers);
     assert_int_equal(clean.count, 3);
     while (*++files) {
-        key_file other = load(*files, NULL, integers);
+        key_file other = load(*files, nullptr, integers);
         assert_int_equal(other.count, clean.count);
         assert_int_equal(other.fingerprint, clean.fingerprint);
         key_file_free(&other);
@@ -30,14 +30,14 @@ TEST(files_as_people_save_them_give_the_clean_keys) {
                                  "\n10\n\n \t\n20\n30\n\n",
                                  "10\n20\n30",
                                  "10\n20\n10\n30\n20\n",
-                                 NULL};
+                                 nullptr};
     assert_same_keys(files, false);
     assert_same_keys(files, true);
 }
 
 TEST(integers_have_many_spellings) {
     assert_same_keys(
-        (const char *const[]){"10\n255\n18446744073709551615\n", " 010 \n0xFF\n-1\n+10\n", NULL},
+        (const char *const[]){"10\n255\n18446744073709551615\n", " 010 \n0xFF\n-1\n+10\n", nullptr},
         true);
 }
 
@@ -58,5 +58,5 @@ int main(void) {
         cmocka_unit_test(integers_have_many_spellings),
         cmocka_unit_test(probes_that_are_keys_count_as_hits_and_the_rest_as_absent),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

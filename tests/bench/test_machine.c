@@ -75,5 +75,5 @@ int main(void) {
         cmocka_unit_test(the_tightest_cpu_quota_binds),
         cmocka_unit_test(steal_and_throttling_are_read),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -204,5 +204,5 @@ int main(void) {
         cmocka_unit_test(
             our_filter_for_fixed_sets_is_named_in_place_of_a_rival_and_competes_when_asked),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -98,5 +98,5 @@ int main(void) {
         cmocka_unit_test(paired_rounds_see_through_noise_that_both_share),
         cmocka_unit_test(the_order_keeps_its_promises_whatever_the_times),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

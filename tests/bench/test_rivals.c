@@ -17,7 +17,7 @@ static record planned(const subject *s, uint64_t keys, int shape) {
 
 static record measured(const subject *s, uint64_t keys, int shape, uint64_t probes) {
     record r = planned(s, keys, shape);
-    const key_source source = {&r.at, NULL, keys, keys};
+    const key_source source = {&r.at, nullptr, keys, keys};
     instance in;
     assert_true(instance_open(&in, &r.at, source.seed, false));
     fill_instances(&in, 1, &source);
@@ -76,7 +76,7 @@ TEST(a_batch_of_any_length_answers_as_single_calls_do) {
     const uint64_t sizes[] = {1000, 2200000};
     for (size_t i = 0; i < LENGTH(rivals) * LENGTH(sizes); i++) {
         record r = planned(find_subject(rivals[i / 2], 0), sizes[i % 2], KEYS_RANDOM);
-        const key_source source = {&r.at, NULL, 0, r.at.capacity};
+        const key_source source = {&r.at, nullptr, 0, r.at.capacity};
         instance in;
         assert_true(instance_open(&in, &r.at, 0, false));
         fill_instances(&in, 1, &source);
@@ -126,5 +126,5 @@ int main(void) {
         cmocka_unit_test(a_batch_of_any_length_answers_as_single_calls_do),
         cmocka_unit_test(repeated_keys_are_held_and_too_many_keys_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

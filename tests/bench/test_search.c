@@ -88,7 +88,7 @@ TEST(the_search_finds_the_exhaustive_winner_with_a_fraction_of_the_timing) {
     unsigned found = 0, timed[2] = {0, 0};
     for (uint32_t seed = 0; seed < MACHINES; seed++) {
         need n = random_need(random, (int)seed % 4);
-        made_up_machine quick = {&n, seed, NULL, 0}, slow = quick;
+        made_up_machine quick = {&n, seed, nullptr, 0}, slow = quick;
         g_auto(evidence) searched = pick_there(&quick, false), all = pick_there(&slow, true);
         g_auto(advice) a = advise(&n, &searched), truth = advise(&n, &all);
         double loss = score_of(&n, a.best) / score_of(&n, truth.best);
@@ -118,8 +118,7 @@ TEST(a_rival_that_cannot_be_built_is_left_out) {
     assert_says(&a, "fuse8", false);
 }
 
-static bool passes_nothing(const void *filter, uint64_t word) {
-    (void)filter, (void)word;
+static bool passes_nothing(const void *, uint64_t) {
     return false;
 }
 
@@ -127,7 +126,7 @@ static bool passes_nothing(const void *filter, uint64_t word) {
 TEST(a_plugin_without_a_promise_gets_the_least_memory_that_meets_the_rate) {
     register_plugin_subject(&(bb_subject){.name = "mine", .may_contain = passes_nothing});
     need n = need_of(1000000, 0.01);
-    made_up_machine m = {&n, 1, NULL, 0};
+    made_up_machine m = {&n, 1, nullptr, 0};
     g_auto(evidence) e = pick_there(&m, false);
     double bits = 0;
     EACH_CANDIDATE(c, e.timed) {
@@ -142,5 +141,5 @@ int main(void) {
         cmocka_unit_test(a_rival_that_cannot_be_built_is_left_out),
         cmocka_unit_test(a_plugin_without_a_promise_gets_the_least_memory_that_meets_the_rate),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

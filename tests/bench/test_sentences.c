@@ -15,7 +15,7 @@ static const cell *cell_at(const table *t, size_t row, const char *heading) {
             return table_cell(t, row, column);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *text_at(const table *t, size_t row, const char *heading) {
@@ -31,7 +31,7 @@ static double score_at(const table *t, size_t row) {
 }
 
 static bool is_ranked(const table *t, size_t row) {
-    static const char *const standings[] = {"use", "tied", "fastest", "smallest", "", NULL};
+    static const char *const standings[] = {"use", "tied", "fastest", "smallest", "", nullptr};
     return row <= table_length(t) && g_strv_contains(standings, text_at(t, row, "standing"));
 }
 
@@ -47,12 +47,12 @@ static size_t row_of(const table *t, const char *name, const char *k) {
 }
 
 static void check_time(const table *t, size_t row, const char *said) {
-    assert_true(fabs(strtod(said, NULL) -
+    assert_true(fabs(strtod(said, nullptr) -
                      number_at(t, row, "ns a key") / number_at(t, 1, "ns a key")) <= 0.0051);
 }
 
 static void check_memory(const table *t, size_t row, const char *said) {
-    double change = strtod(said, NULL) * (strstr(said, "less") ? -1 : 1);
+    double change = strtod(said, nullptr) * (strstr(said, "less") ? -1 : 1);
     assert_true(fabs(100 * (number_at(t, row, "memory") / number_at(t, 1, "memory") - 1) -
                      change) <= 0.501);
 }
@@ -73,7 +73,7 @@ static void check_choice(const reading *r, char **said) {
     assert_string_equal(text_at(t, 1, "bits a key"), said[3]);
     assert_string_equal(text_at(t, 1, "memory"), said[4]);
     assert_true(strstr(text_at(t, 1, "ns a key"), said[5]) &&
-                (*said[6] != '\0') == (strchr(text_at(t, 1, "ns a key"), '(') != NULL));
+                (*said[6] != '\0') == (strchr(text_at(t, 1, "ns a key"), '(') != nullptr));
     for (size_t row = 2; is_ranked(t, row); row++) {
         bool tied = g_str_equal(text_at(t, row, "standing"), "tied");
         assert_true(score_at(t, row) * (tied ? 1 + TIE_MARGIN : 1 / (1 + TIE_MARGIN)) >=
@@ -86,7 +86,7 @@ static void check_next(const reading *r, char **said) {
     bool fleet = r->machines != t;
     size_t next = fleet ? row_of(t, said[1], said[2]) : check_price(t, said + 1);
     assert_true(!fleet || g_str_equal(text_at(t, next, "worst loss"), said[3]));
-    assert_int_equal(strstr(said[0], "too close") != NULL,
+    assert_int_equal(strstr(said[0], "too close") != nullptr,
                      g_str_equal(text_at(t, next, "standing"), "tied"));
     for (size_t row = 1; row < next; row++) {
         assert_true(g_str_has_prefix(text_at(t, row, "subject"), text_at(t, 1, "subject")) ||
@@ -112,7 +112,7 @@ static void check_unbeaten(const reading *r, char **said) {
     check_least(r->rows, 1, said[0]);
 }
 
-static void check_alone(const reading *r, char **said __attribute__((unused))) {
+static void check_alone(const reading *r, char **) {
     for (size_t row = 2; is_ranked(r->rows, row); row++) {
         assert_string_equal(text_at(r->rows, row, "subject"), text_at(r->rows, 1, "subject"));
     }
@@ -128,7 +128,7 @@ static void check_alternative(const reading *r, char **said) {
     if (*said[4]) {
         check_time(t, row, said[4]);
     }
-    assert_true(strstr(said[2], "less") || strtod(said[4], NULL) < 1);
+    assert_true(strstr(said[2], "less") || strtod(said[4], nullptr) < 1);
 }
 
 static void check_unstable(const reading *r, char **said) {
@@ -152,7 +152,7 @@ static void check_machines(const reading *r, char **said) {
         bool loses = cell_at(r->machines, row, "loss")->tone == TONE_BAD;
         assert_true(number_at(r->machines, row, "loss") <= score_at(r->rows, 1));
         assert_true(!loses ||
-                    number_at(r->machines, row, "loss") <= strtod(said[0], NULL) + 0.0051);
+                    number_at(r->machines, row, "loss") <= strtod(said[0], nullptr) + 0.0051);
         named |= loses && g_str_equal(text_at(r->machines, row, "machine"), said[1]) &&
                  g_str_equal(text_at(r->machines, row, "best there"), said[2]);
     }
@@ -160,7 +160,7 @@ static void check_machines(const reading *r, char **said) {
 }
 
 /* These have no row to contradict. */
-static void check_remark(const reading *r __attribute__((unused)), char **said) {
+static void check_remark(const reading *, char **said) {
     assert_true(*said[0] != '\0');
 }
 
@@ -176,31 +176,31 @@ static struct {
 } kinds[] = {
     {"^Use " NAME ": for \\S+ keys at a rate of (\\S+) it needs (\\S+) bits a key, or (.*B), and "
      "takes (\\S+)( to \\S+)? ns a key",
-     check_choice, NULL, 0},
-    {"^By time x memory (.*)the next" PRICE, check_next, NULL, 0},
-    {"^By worst loss (.*)the next, " NAME ", loses up to (\\S+)\\.$", check_next, NULL, 0},
-    {"^The (fastest|smallest)" PRICE, check_extreme, NULL, 0},
-    {"^None is (faster|smaller)\\.$", check_unbeaten, NULL, 0},
-    {"^It is the only candidate", check_alone, NULL, 0},
+     check_choice, nullptr, 0},
+    {"^By time x memory (.*)the next" PRICE, check_next, nullptr, 0},
+    {"^By worst loss (.*)the next, " NAME ", loses up to (\\S+)\\.$", check_next, nullptr, 0},
+    {"^The (fastest|smallest)" PRICE, check_extreme, nullptr, 0},
+    {"^None is (faster|smaller)\\.$", check_unbeaten, nullptr, 0},
+    {"^It is the only candidate", check_alone, nullptr, 0},
     {"^(?:Also|If the set never changes), " NAME "(?: \\(.*\\))? " MEMORY
      "(?:, for a rate of (\\S+) instead of [^ ;]+)?(?:\\. It takes (\\S+)x|; it was not timed)",
-     check_alternative, NULL, 0},
-    {"^The time of " NAME " is unstable", check_unstable, NULL, 0},
-    {"^No such filter was timed near (.*B),", check_guess, NULL, 0},
-    {"^Left out, .*: (.*)\\.$", check_left_out, NULL, 0},
-    {"^One filter serves all", check_machines, NULL, 0},
-    {"^The machines differ: .* loses (\\S+)x on (\\S+), where (.*) is best", check_machines, NULL,
-     0},
+     check_alternative, nullptr, 0},
+    {"^The time of " NAME " is unstable", check_unstable, nullptr, 0},
+    {"^No such filter was timed near (.*B),", check_guess, nullptr, 0},
+    {"^Left out, .*: (.*)\\.$", check_left_out, nullptr, 0},
+    {"^One filter serves all", check_machines, nullptr, 0},
+    {"^The machines differ: .* loses (\\S+)x on (\\S+), where (.*) is best", check_machines,
+     nullptr, 0},
     {"(noted: |It needs all of its keys|does not ship this|The harness supplied)", check_remark,
-     NULL, 0},
+     nullptr, 0},
 };
 
 static void check_sentence(const reading *r, const char *sentence) {
     enum { MOST_GROUPS = 7 };
     for (size_t i = 0; i < LENGTH(kinds); i++) {
         kinds[i].compiled =
-            kinds[i].compiled ? kinds[i].compiled : g_regex_new(kinds[i].pattern, 0, 0, NULL);
-        g_autoptr(GMatchInfo) match = NULL;
+            kinds[i].compiled ? kinds[i].compiled : g_regex_new(kinds[i].pattern, 0, 0, nullptr);
+        g_autoptr(GMatchInfo) match = nullptr;
         if (g_regex_match(kinds[i].compiled, sentence, 0, &match)) {
             g_autoptr(GPtrArray) said = g_ptr_array_new_with_free_func(g_free);
             for (int group = 1; group <= MOST_GROUPS; group++) {
@@ -306,5 +306,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sentence_is_true_of_the_rows_beside_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -73,7 +73,7 @@ TEST(further_rounds_go_to_the_contest_that_is_open) {
         timed(OP_INSERT, (double[]){1, 1.1, 1}), timed(OP_INSERT, (double[]){1.1, 1, 1.1}),
         timed(OP_INSERT, (double[]){9, 9, 9}),   timed(OP_BUILD, (double[]){1, 1.5, 1})};
     bool going_on[] = {true, true, true, true, true, true};
-    keep_open_contests(NULL, records, LENGTH(records), going_on);
+    keep_open_contests(nullptr, records, LENGTH(records), going_on);
     assert_memory_equal(going_on, ((bool[]){false, false, true, true, true, true}),
                         sizeof going_on);
 }
@@ -87,5 +87,5 @@ int main(void) {
         cmocka_unit_test(unlike_parts_are_summed_over_whole_passes),
         cmocka_unit_test(further_rounds_go_to_the_contest_that_is_open),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

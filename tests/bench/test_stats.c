@@ -60,5 +60,5 @@ int main(void) {
         cmocka_unit_test(no_false_positive_is_an_upper_bound),
         cmocka_unit_test(filters_that_differ_widen_the_interval),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -55,7 +55,7 @@ TEST(a_lost_byte_fails_the_run_for_every_subject) {
             continue;
         }
         point p = planned(registry_at(i)->name, 4 * KIB);
-        const key_source source = {&p, NULL, 0, point_members(&p)};
+        const key_source source = {&p, nullptr, 0, point_members(&p)};
         instance in;
         assert_true(instance_open(&in, &p, 0, false));
         fill_instances(&in, 1, &source);
@@ -82,8 +82,8 @@ static size_t distinct_probes(size_t absent, bool strings) {
         integers[i] = i;
         views[i] = (bb_bytes){&integers[i], LENGTH_OF_STRINGS};
     }
-    file.strings = strings ? views : NULL;
-    file.integers = strings ? NULL : integers;
+    file.strings = strings ? views : nullptr;
+    file.integers = strings ? nullptr : integers;
     stream probes = {0};
     stream_probes(&probes, &(key_source){&p, &file, 0, p.capacity}, 0, PROBES_UNIFORM, PROBES);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -116,7 +116,7 @@ TEST(every_shape_of_keys_is_distinct_and_as_described) {
         point p = usual_point();
         p.keys = shapes[i].keys;
         stream keys = {0};
-        stream_range(&keys, &(key_source){&p, NULL, 0, 3000}, 0, 5000);
+        stream_range(&keys, &(key_source){&p, nullptr, 0, 3000}, 0, 5000);
         assert_int_equal(keys.words[1025], shapes[i].number_1025);
         for (size_t j = 1; j < keys.keys.count; j++) {
             assert_true(keys.words[j] > keys.words[j - 1]);
@@ -172,5 +172,5 @@ int main(void) {
         cmocka_unit_test(a_fan_out_reaches_exactly_its_filters),
         cmocka_unit_test(a_size_for_a_rate_is_the_least_that_meets_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

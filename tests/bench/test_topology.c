@@ -26,7 +26,7 @@ static void assert_order(topology *t, const char *compact, const char *spread) {
 static void set_kind(const topology *t, const char *cpus, int efficiency) {
     hwloc_bitmap_t set = hwloc_bitmap_alloc();
     hwloc_bitmap_list_sscanf(set, cpus);
-    assert_int_equal(hwloc_cpukinds_register(t->hwloc, set, efficiency, 0, NULL, 0), 0);
+    assert_int_equal(hwloc_cpukinds_register(t->hwloc, set, efficiency, 0, nullptr, 0), 0);
     hwloc_bitmap_free(set);
 }
 
@@ -180,5 +180,5 @@ int main(void) {
         cmocka_unit_test(this_machine_pins_its_threads),
         cmocka_unit_test(presets_follow_a_large_server_and_stay_bounded),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -39,5 +39,5 @@ int main(void) {
         cmocka_unit_test(values_are_read_as_people_type_them),
         cmocka_unit_test(values_are_written_as_people_read_them),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

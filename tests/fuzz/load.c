@@ -22,7 +22,7 @@ static void open_bytes(const uint8_t *data, size_t size) {
     if (status == BB_OK) {
         uint8_t *again = malloc(size), bitmap[BATCH / 8];
         const bool fixed = bb_options_of(view).layout == BB_LAYOUT_RIBBON;
-        const bb_keys bytes = bb_keys_of(BB_KEYS_U8, data, NULL, 0, BATCH);
+        const bb_keys bytes = bb_keys_of(BB_KEYS_U8, data, nullptr, 0, BATCH);
         if (bb_serialize(view, again, size) != BB_OK ||
             memcmp(again, data, bb_serialized_size(view)) != 0 ||
             bb_may_contain(view, data, size) != bb_may_contain(copied, data, size) ||

@@ -100,7 +100,7 @@ static const char *check_inserts(fixture *f) {
         return "sharded insert";
     }
     for (size_t i = 0; i < n; i++) {
-        right = right && insert_one(f, i, NULL);
+        right = right && insert_one(f, i, nullptr);
     }
     if (!right || !took_reference_bits(f)) {
         return "single insert";
@@ -109,7 +109,7 @@ static const char *check_inserts(fixture *f) {
         bool was_new = false;
         right = right && insert_one(f, i, &was_new) && was_new == is_expected(f, i);
     }
-    return right && took_reference_bits(f) ? NULL : "single insert-if-new";
+    return right && took_reference_bits(f) ? nullptr : "single insert-if-new";
 }
 
 static const char *check_lookups(fixture *f, const bb_filter *filter) {
@@ -142,14 +142,14 @@ static const char *check_lookups(fixture *f, const bb_filter *filter) {
          memcmp(f->bitmap, f->expected, f->bitmap_bytes) != 0)) {
         return "batch of integers";
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Replaces the filter with one that a builder makes of these keys, in the same size. */
 static bool build(fixture *f, bb_keys keys) {
     bb_builder *builder;
     bb_destroy(f->filter);
-    f->filter = NULL;
+    f->filter = nullptr;
     const bool built = bb_builder_create(&f->options, &builder) == BB_OK &&
                        bb_builder_add(builder, keys) == BB_OK &&
                        bb_builder_finish(builder, &f->filter) == BB_OK;
@@ -182,7 +182,7 @@ static const char *check_half_full(fixture *f, size_t misalignment) {
 
     size_t size = bb_serialized_size(f->filter);
     uint8_t *stored = must_allocate(misalignment + size, 1);
-    const bb_filter *view = NULL;
+    const bb_filter *view = nullptr;
     if (!fault && (bb_serialize(f->filter, stored + misalignment, size) != BB_OK ||
                    bb_view(stored + misalignment, size, &view) != BB_OK)) {
         fault = "view";
@@ -212,7 +212,7 @@ const char *find_disagreement(const agreement_case *test) {
         f.bitmap = must_allocate(f.bitmap_bytes, 1), f.expected = must_allocate(f.bitmap_bytes, 1)};
     f.column = make_column(&f.options, test);
     f.keys = f.column.keys;
-    const char *fault = is_ribbon ? NULL : check_inserts(&f);
+    const char *fault = is_ribbon ? nullptr : check_inserts(&f);
     fault = fault ? fault : check_half_full(&f, test->misalignment);
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) {
         free(owned[i]);

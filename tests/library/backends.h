@@ -12,7 +12,7 @@ static inline bool cpu_runs(const char *backend) {
     while (bb_backend_name(i) && strcmp(bb_backend_name(i), backend) != 0) {
         i++;
     }
-    return bb_backend_name(i) != NULL;
+    return bb_backend_name(i) != nullptr;
 }
 
 #endif

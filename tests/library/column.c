@@ -75,7 +75,7 @@ static void add_nulls(test_column *c, uint64_t *state) {
         c->rows[i].is_null = next_random(state) % 5 < null_fifths;
         validity[(offset + i) / 8] |= (uint8_t)((unsigned)!c->rows[i].is_null << (offset + i) % 8);
         if (c->rows[i].is_null && c->keys.type == BB_KEYS_BYTES) {
-            ((bb_bytes *)c->keys.items)[i] = (bb_bytes){NULL, 9};
+            ((bb_bytes *)c->keys.items)[i] = (bb_bytes){nullptr, 9};
         }
     }
     c->keys = bb_keys_with_validity(c->keys, validity, offset);

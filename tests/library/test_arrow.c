@@ -40,17 +40,17 @@ typedef struct {
     struct ArrowArray array;
     const void *buffers[5];
     uint8_t validity[ROWS / 8 + 1], text[2][ROWS * LONGEST];
-    _Alignas(8) uint8_t items[(ROWS + 1) * 16];
+    alignas(8) uint8_t items[(ROWS + 1) * 16];
     int64_t integers[ROWS]; /* what the rows hold, counted from before the offset */
     bb_bytes strings[ROWS];
 } column;
 
 static void release_schema(struct ArrowSchema *schema) {
-    schema->release = NULL;
+    schema->release = nullptr;
 }
 
 static void release_array(struct ArrowArray *array) {
-    array->release = NULL;
+    array->release = nullptr;
 }
 
 static void fill_integers(column *c, uint64_t below, uint64_t *state) {
@@ -106,7 +106,8 @@ static column *make_column(kind is, uint64_t below, uint64_t *state) {
         const uint64_t bits = next_random(state);
         c->validity[i] = has_nulls ? (uint8_t)(bits | bits >> 8) : 0xff;
     }
-    const void *buffers[] = {has_nulls ? c->validity : NULL, c->items, c->text[0], c->text[1], ""};
+    const void *buffers[] = {has_nulls ? c->validity : nullptr, c->items, c->text[0], c->text[1],
+                             ""};
     memcpy(c->buffers, buffers, sizeof buffers);
     is.bytes ? fill_integers(c, below, state) : fill_strings(c, state);
     return c;
@@ -137,8 +138,8 @@ static bool insert_row(bb_filter *filter, const column *c, const column *values,
 }
 
 static void check_column(column *c, column *values, bb_layout layout, bool selects) {
-    c->schema.dictionary = values ? &values->schema : NULL;
-    c->array.dictionary = values ? &values->array : NULL;
+    c->schema.dictionary = values ? &values->schema : nullptr;
+    c->array.dictionary = values ? &values->array : nullptr;
     bb_keys keys;
     assert_ok(bb_keys_from_arrow(&c->schema, &c->array, &keys));
     assert_int_equal(keys.count, c->array.length);
@@ -171,7 +172,7 @@ TEST(every_type_gives_the_keys_of_its_values) {
         column *values = make_column(kinds[i % LENGTH(kinds)], 0, &state);
         column *indices = make_column(kinds[i % INDEX_KINDS], 128, &state);
         const bb_layout layout = layouts[i / LENGTH(kinds) % LENGTH(layouts)];
-        check_column(values, NULL, layout, i % 2);
+        check_column(values, nullptr, layout, i % 2);
         check_column(indices, values, layout, i % 2);
         free(values), free(indices);
     }
@@ -191,7 +192,7 @@ TEST(other_types_and_broken_arrays_are_refused) {
     assert_status(bb_keys_from_arrow(&c->schema, &c->array, &keys), BB_ERROR_ARGUMENT);
     c->schema.format = "c";
     assert_ok(bb_keys_from_arrow(&c->schema, &c->array, &keys));
-    assert_status(bb_keys_from_arrow(NULL, &c->array, &keys), BB_ERROR_ARGUMENT);
+    assert_status(bb_keys_from_arrow(nullptr, &c->array, &keys), BB_ERROR_ARGUMENT);
     c->array.release(&c->array);
     assert_status(bb_keys_from_arrow(&c->schema, &c->array, &keys), BB_ERROR_ARGUMENT);
     free(c);
@@ -200,7 +201,7 @@ TEST(other_types_and_broken_arrays_are_refused) {
 TEST(parquet_refuses_seconds_and_then_rules_nothing_out) {
     uint64_t state = 0;
     column *c = make_column((kind){"tss:", 8, true}, 0, &state);
-    check_column(c, NULL, BB_LAYOUT_SECTORIZED, false);
+    check_column(c, nullptr, BB_LAYOUT_SECTORIZED, false);
     bb_filter *filter = create((bb_options){.size_bytes = 64, .layout = BB_LAYOUT_PARQUET});
     bb_keys keys;
     uint8_t bitmap[ROWS / 8 + 1];
@@ -217,5 +218,5 @@ int main(void) {
         cmocka_unit_test(other_types_and_broken_arrays_are_refused),
         cmocka_unit_test(parquet_refuses_seconds_and_then_rules_nothing_out),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,7 +15,7 @@ static uint64_t state;
 static unsigned passed, failed;
 
 static void run_case(bb_options options, size_t count) {
-    _Alignas(64) static uint64_t keys[LONG_BATCH + 8];
+    alignas(64) static uint64_t keys[LONG_BATCH + 8];
     size_t shift = next_random(&state) % 8;
     for (size_t i = 0; i < count; i++) {
         uint64_t draw = next_random(&state);

@@ -254,5 +254,5 @@ int main(void) {
         cmocka_unit_test(a_size_that_is_too_small_is_refused_at_the_end),
         cmocka_unit_test(keys_that_were_chosen_to_crowd_are_never_lost),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -89,16 +89,16 @@ TEST(bad_batches_are_refused_and_change_nothing) {
     size_t count;
     const bb_keys good = bb_keys_u32(&key, 1);
     const bb_status attempts[] = {
-        bb_insert_batch(NULL, good),
-        bb_insert_batch(filter, bb_keys_u32(NULL, 1)),
-        bb_insert_batch(filter, bb_keys_of((bb_key_type)99, &key, NULL, 0, 1)),
-        bb_insert_u64_batch(filter, NULL, 1),
-        bb_insert_batch(filter, bb_keys_arrow((const int32_t[]){0, 0, 5}, NULL, 2)),
-        bb_insert_batch(filter, bb_keys_arrow_large((const int64_t[]){0, 5}, NULL, 1)),
-        bb_insert_new_batch(filter, good, NULL, NULL),
+        bb_insert_batch(nullptr, good),
+        bb_insert_batch(filter, bb_keys_u32(nullptr, 1)),
+        bb_insert_batch(filter, bb_keys_of((bb_key_type)99, &key, nullptr, 0, 1)),
+        bb_insert_u64_batch(filter, nullptr, 1),
+        bb_insert_batch(filter, bb_keys_arrow((const int32_t[]){0, 0, 5}, nullptr, 2)),
+        bb_insert_batch(filter, bb_keys_arrow_large((const int64_t[]){0, 5}, nullptr, 1)),
+        bb_insert_new_batch(filter, good, nullptr, nullptr),
         bb_insert_shard(filter, good, 2, 2),
-        bb_select_batch_u32(filter, good, NULL, &count),
-        bb_select_batch_u32(filter, good, &row, NULL),
+        bb_select_batch_u32(filter, good, nullptr, &count),
+        bb_select_batch_u32(filter, good, &row, nullptr),
         bb_select_batch_u32(filter, bb_keys_u32(&key, (UINT64_C(1) << 32) + 1), &row, &count)};
     for (size_t i = 0; i < LENGTH(attempts); i++) {
         assert_status(attempts[i], BB_ERROR_ARGUMENT);
@@ -115,5 +115,5 @@ int main(void) {
         cmocka_unit_test(only_parquet_takes_an_integer_for_its_bytes),
         cmocka_unit_test(bad_batches_are_refused_and_change_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -34,7 +34,7 @@ static void *race_to_insert(void *unused) {
     for (size_t first = 0; first < KEYS; first += STEP) {
         uint8_t bitmap[STEP / 8 + 1] = {0};
         if (batches) {
-            bb_insert_new_batch(filter, bb_keys_u64(keys + first, STEP), bitmap, NULL);
+            bb_insert_new_batch(filter, bb_keys_u64(keys + first, STEP), bitmap, nullptr);
         }
         for (size_t i = 0; i < STEP; i++) {
             bool was_new = bitmap[i / 8] >> i % 8 & 1;
@@ -70,7 +70,7 @@ static void *write_or_read(void *unused) {
             atomic_store(&published, end += STEP);
         } else if ((end = atomic_load(&published)) > 0) {
             uint8_t bitmap[STEP / 8 + 1];
-            bb_filter *snapshot = NULL;
+            bb_filter *snapshot = nullptr;
             faults += role == 1 && bb_copy(filter, &snapshot) != BB_OK;
             const bb_filter *read = snapshot ? snapshot : filter;
             faults += bb_may_contain_u64_batch(read, keys + end - STEP, STEP, bitmap) != STEP;
@@ -88,10 +88,10 @@ static void run_threads(bb_options options, void *(*work)(void *)) {
     published = 0;
     pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
-        assert_int_equal(pthread_create(&threads[i], NULL, work, NULL), 0);
+        assert_int_equal(pthread_create(&threads[i], nullptr, work, nullptr), 0);
     }
     for (size_t i = 0; i < THREADS; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     }
     options.concurrent = false;
     bb_filter *alone = insert_range(create(options), 0, KEYS);
@@ -168,5 +168,5 @@ int main(void) {
         cmocka_unit_test(overlapping_windows_are_never_shared),
         cmocka_unit_test(one_racer_at_least_is_told_that_a_key_is_new),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

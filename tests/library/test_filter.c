@@ -2,7 +2,7 @@
 #include "check.h"
 
 TEST(unusual_keys_are_keys_like_any_other) {
-    const bb_bytes strings[] = {{NULL, 0}, {"\0", 1}, {"\0\0", 2}, {"a\0b", 3}, {"a\0c", 3}};
+    const bb_bytes strings[] = {{nullptr, 0}, {"\0", 1}, {"\0\0", 2}, {"a\0b", 3}, {"a\0c", 3}};
     const uint64_t integers[] = {0, UINT64_MAX};
     EACH_LAYOUT(layout) {
         bb_filter *filter = create((bb_options){.size_bytes = 4096, .layout = layout});
@@ -18,8 +18,9 @@ TEST(unusual_keys_are_keys_like_any_other) {
         }
         uint8_t bitmap;
         const int32_t offsets[9] = {0};
-        assert_int_equal(bb_may_contain_batch(filter, bb_keys_arrow(offsets, NULL, 8), &bitmap), 8);
-        assert_int_equal(bb_may_contain_u64_batch(filter, NULL, 0, NULL), 0);
+        assert_int_equal(bb_may_contain_batch(filter, bb_keys_arrow(offsets, nullptr, 8), &bitmap),
+                         8);
+        assert_int_equal(bb_may_contain_u64_batch(filter, nullptr, 0, nullptr), 0);
         bb_destroy(filter);
     }
 }
@@ -135,5 +136,5 @@ int main(void) {
         cmocka_unit_test(the_environment_forces_a_backend),
         cmocka_unit_test(an_intersection_keeps_the_common_keys_at_the_rate_that_the_header_states),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -117,5 +117,5 @@ int main(void) {
         cmocka_unit_test(released_ribbons_hold_their_keys),
         cmocka_unit_test(a_shrunk_parquet_filter_equals_that_of_duckdb),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -73,5 +73,5 @@ TEST(structured_keys_get_the_models_rate) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(structured_keys_get_the_models_rate)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

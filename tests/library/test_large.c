@@ -43,5 +43,5 @@ TEST(bits_spread_over_more_than_32_bits_of_address) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bits_spread_over_more_than_32_bits_of_address)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -61,7 +61,7 @@ static void check_count(bb_layout layout, uint64_t keys, double fpr, unsigned fi
 /* COUNT_LONGER=50 sharpens every count, and goes on to 1e-8. */
 TEST(counted_rates_agree_on_consecutive_and_strided_keys) {
     const char *setting = getenv("COUNT_LONGER");
-    const double longer = setting ? strtod(setting, NULL) : 1;
+    const double longer = setting ? strtod(setting, nullptr) : 1;
     for (size_t i = 0; i < LENGTH(layouts); i++) {
         for (unsigned shift = 0; shift <= 24; shift += 8) {
             check_count(layouts[i], 20, 1e-4, 100, 300 * longer, shift);
@@ -112,5 +112,5 @@ int main(void) {
         cmocka_unit_test(some_layout_is_within_a_tenth_of_classic_at_every_rate),
         cmocka_unit_test(the_default_goes_from_a_word_to_one_line_to_several),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

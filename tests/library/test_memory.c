@@ -19,15 +19,15 @@ void *__wrap_mmap(void *, size_t, int, int, int, off_t);
 int __real_munmap(void *, size_t), __wrap_munmap(void *, size_t);
 
 void *__wrap_malloc(size_t size) {
-    return granted() ? blocks++, __real_malloc(size) : NULL;
+    return granted() ? blocks++, __real_malloc(size) : nullptr;
 }
 
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {
-    return granted() ? blocks++, __real_aligned_alloc(alignment, size) : NULL;
+    return granted() ? blocks++, __real_aligned_alloc(alignment, size) : nullptr;
 }
 
 void __wrap_free(void *memory) {
-    blocks -= memory != NULL;
+    blocks -= memory != nullptr;
     __real_free(memory);
 }
 
@@ -77,12 +77,12 @@ TEST(running_out_is_a_status_and_leaks_nothing) {
         assert_ok(bb_serialize(model, stored, sizeof stored));
         assert_ok(bb_save(model, "memory.bb"));
         for (unsigned way = 0; way < WAYS; way++) {
-            bb_filter *made = NULL;
+            bb_filter *made = nullptr;
             for (long failure = 0; !made; failure++) {
                 failing_call = calls + failure;
                 bb_status status = make(way, model, &made);
                 assert_status(status, calls > failing_call ? BB_ERROR_MEMORY : BB_OK);
-                assert_true((status == BB_OK) == (made != NULL) && (failure > 0 || !made));
+                assert_true((status == BB_OK) == (made != nullptr) && (failure > 0 || !made));
             }
             failing_call = -1;
             bb_destroy(made);
@@ -107,8 +107,8 @@ TEST(a_builder_that_runs_out_keeps_its_keys_and_leaks_nothing) {
     static const bb_layout layouts[] = {BB_LAYOUT_RIBBON, BB_LAYOUT_SECTORIZED};
     for (size_t i = 0; i < LENGTH(layouts); i++) {
         const bb_options options = {.capacity = 10, .fpr = 0.01, .layout = layouts[i]};
-        bb_builder *builder = NULL;
-        bb_filter *filter = NULL;
+        bb_builder *builder = nullptr;
+        bb_filter *filter = nullptr;
         UNTIL_GRANTED(bb_builder_create(&options, &builder))
         for (uint64_t key = 0; key < PARTS * PART; key++) {
             keys[key % PART] = key;
@@ -178,5 +178,5 @@ int main(void) {
         cmocka_unit_test(wraps_allocate_nothing),
         cmocka_unit_test(shrinking_gives_the_memory_back),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -110,5 +110,5 @@ int main(void) {
         cmocka_unit_test(a_half_full_classic_filter_has_three_times_the_floor_of_its_hash),
         cmocka_unit_test(an_impossible_filter_has_no_rate),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

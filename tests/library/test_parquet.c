@@ -98,5 +98,5 @@ int main(void) {
         cmocka_unit_test(every_physical_type_is_bit_exact),
         cmocka_unit_test(equal_floats_with_other_bits_are_other_keys),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -71,7 +71,7 @@ TEST(numbered_strings) {
 TEST(real_words) {
     size_t size, count = 0;
     char *words = read_file(WORD_LIST, &size);
-    for (char *word = strtok(words, "\n"); word && count < ALL_KEYS; word = strtok(NULL, "\n")) {
+    for (char *word = strtok(words, "\n"); word && count < ALL_KEYS; word = strtok(nullptr, "\n")) {
         strings[count++] = (bb_bytes){word, strlen(word)};
     }
     assert_true(count > 90000);
@@ -86,5 +86,5 @@ int main(void) {
         cmocka_unit_test(numbered_strings),
         cmocka_unit_test(real_words),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -111,7 +111,7 @@ TEST(a_refusal_leaves_the_filter_whole) {
     for (size_t i = 0; i < LENGTH(rates); i++) {
         assert_status(bb_shrink(filter, rates[i]), BB_ERROR_RATE);
     }
-    assert_status(bb_shrink(NULL, 0.1), BB_ERROR_ARGUMENT);
+    assert_status(bb_shrink(nullptr, 0.1), BB_ERROR_ARGUMENT);
     assert_status(bb_shrink(filter, 1e-4), BB_ERROR_UNREACHABLE);
     assert_ok(bb_shrink(filter, 0.02));
     assert_same_bits(filter, before);
@@ -134,5 +134,5 @@ int main(void) {
         cmocka_unit_test(a_wrapped_filter_folds_into_the_start_of_its_memory),
         cmocka_unit_test(a_refusal_leaves_the_filter_whole),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

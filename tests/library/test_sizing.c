@@ -26,7 +26,7 @@ static void *sum_planned_sizes(void *sum) {
             *(uint64_t *)sum += plan.size_bytes;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Runs first, while the models' tables are still to be filled. */
@@ -34,10 +34,10 @@ TEST(threads_may_plan_together) {
     pthread_t threads[4];
     uint64_t sums[LENGTH(threads)] = {0}, alone = 0;
     for (size_t i = 0; i < LENGTH(threads); i++) {
-        pthread_create(&threads[i], NULL, sum_planned_sizes, &sums[i]);
+        pthread_create(&threads[i], nullptr, sum_planned_sizes, &sums[i]);
     }
     for (size_t i = 0; i < LENGTH(threads); i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     }
     sum_planned_sizes(&alone);
     for (size_t i = 0; i < LENGTH(threads); i++) {
@@ -151,7 +151,7 @@ TEST(nonsense_is_refused) {
         assert_status(refusal(cases[i].options), cases[i].status);
     }
     bb_filter *filter;
-    assert_status(bb_create(NULL, &filter), BB_ERROR_ARGUMENT);
+    assert_status(bb_create(nullptr, &filter), BB_ERROR_ARGUMENT);
 }
 
 TEST(a_lax_rate_still_gives_a_filter) {
@@ -257,5 +257,5 @@ int main(void) {
         cmocka_unit_test(plans_stay_the_same),
         cmocka_unit_test(arrow_sizes_are_bounded_powers_of_two),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -5,7 +5,7 @@
 
 enum { LIMIT = 16 * 1024, STACK = 256 * 1024, PAINT = 0xa7, KEYS = 3000 };
 
-static _Alignas(65536) uint8_t stack[STACK];
+static alignas(65536) uint8_t stack[STACK];
 static uint64_t values[2 * KEYS], positions[KEYS];
 static bb_bytes strings[KEYS];
 static uint32_t rows[KEYS];
@@ -21,13 +21,13 @@ static void *run_batches(void *filter) {
     forms[3] = bb_keys_with_validity(bb_keys_with_selection(forms[2], rows, KEYS), validity, 0);
     forms[4] = bb_keys_fixed(values, 16, KEYS);
     for (size_t i = 0; i < LENGTH(forms); i++) {
-        bb_insert_new_batch(filter, forms[i], bitmap, NULL);
+        bb_insert_new_batch(filter, forms[i], bitmap, nullptr);
         bb_insert_batch(filter, forms[i]);
         bb_insert_shard(filter, forms[i], 1, 2);
         bb_may_contain_batch(filter, forms[i], bitmap);
         bb_select_batch(filter, forms[i], positions);
     }
-    return NULL;
+    return nullptr;
 }
 
 static size_t stack_used(bb_filter *filter) {
@@ -38,7 +38,7 @@ static size_t stack_used(bb_filter *filter) {
     assert_int_equal(pthread_attr_init(&attributes), 0);
     assert_int_equal(pthread_attr_setstack(&attributes, stack, sizeof stack), 0);
     assert_int_equal(pthread_create(&thread, &attributes, run_batches, filter), 0);
-    assert_int_equal(pthread_join(thread, NULL), 0);
+    assert_int_equal(pthread_join(thread, nullptr), 0);
     pthread_attr_destroy(&attributes);
     size_t untouched = 0;
     while (stack[untouched] == PAINT) {
@@ -85,5 +85,5 @@ TEST(batches_fit_in_16_kib) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(batches_fit_in_16_kib)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

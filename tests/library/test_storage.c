@@ -144,7 +144,7 @@ TEST(a_mapped_view_answers_and_refuses_every_write) {
     uint8_t file[FILE_BYTES], bitmap;
     store_small(file);
     int descriptor = open(write_file("view.bb", file, sizeof file), O_RDONLY);
-    uint8_t *mapped = mmap(NULL, sizeof file, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    uint8_t *mapped = mmap(nullptr, sizeof file, PROT_READ, MAP_PRIVATE, descriptor, 0);
     const bb_filter *view;
     assert_ok(bb_view(mapped, sizeof file, &view));
     assert_ptr_equal(bb_data(view), mapped + HEADER);
@@ -155,20 +155,21 @@ TEST(a_mapped_view_answers_and_refuses_every_write) {
     assert_ok(bb_inline_open(view, &fast));
     const uint64_t key = 1000;
     bool was_new;
-    const bb_status attempts[] = {bb_insert(forced, "a", 1),
-                                  bb_insert_u64(forced, key),
-                                  bb_insert_hash(forced, key),
-                                  bb_insert_new(forced, "a", 1, &was_new),
-                                  bb_insert_new_u64(forced, key, &was_new),
-                                  bb_insert_u64_batch(forced, &key, 1),
-                                  bb_insert_new_batch(forced, bb_keys_u64(&key, 1), &bitmap, NULL),
-                                  bb_insert_shard(forced, bb_keys_u64(&key, 1), 0, 1),
-                                  bb_inline_insert(&fast, key),
-                                  bb_merge(forced, view),
-                                  bb_clear(forced),
-                                  bb_intersect(forced, view),
-                                  bb_shrink(forced, 0.5),
-                                  bb_set_concurrent(forced, true)};
+    const bb_status attempts[] = {
+        bb_insert(forced, "a", 1),
+        bb_insert_u64(forced, key),
+        bb_insert_hash(forced, key),
+        bb_insert_new(forced, "a", 1, &was_new),
+        bb_insert_new_u64(forced, key, &was_new),
+        bb_insert_u64_batch(forced, &key, 1),
+        bb_insert_new_batch(forced, bb_keys_u64(&key, 1), &bitmap, nullptr),
+        bb_insert_shard(forced, bb_keys_u64(&key, 1), 0, 1),
+        bb_inline_insert(&fast, key),
+        bb_merge(forced, view),
+        bb_clear(forced),
+        bb_intersect(forced, view),
+        bb_shrink(forced, 0.5),
+        bb_set_concurrent(forced, true)};
     for (size_t i = 0; i < LENGTH(attempts); i++) {
         assert_status(attempts[i], BB_ERROR_READ_ONLY);
     }
@@ -211,7 +212,7 @@ static int save_under_limit(const bb_filter *filter, bool killed) {
 
 static size_t remove_temporaries(void) {
     glob_t found = {0};
-    glob(".blockbloom-*.tmp", 0, NULL, &found);
+    glob(".blockbloom-*.tmp", 0, nullptr, &found);
     size_t count = found.gl_pathc;
     for (size_t i = 0; i < count; i++) {
         unlink(found.gl_pathv[i]);
@@ -303,5 +304,5 @@ int main(void) {
         cmocka_unit_test(saving_as_root_keeps_the_owner),
         cmocka_unit_test(bad_paths_leave_their_cause_in_errno),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -25,7 +25,7 @@ static void *write_copies(void *argument) {
         job->status = bb_write_fd(job->filter, descriptor);
     }
     close(descriptor);
-    return NULL;
+    return nullptr;
 }
 
 TEST(filters_follow_each_other_through_a_pipe) {
@@ -38,7 +38,7 @@ TEST(filters_follow_each_other_through_a_pipe) {
             .descriptor = ends[1],
             .copies = 2};
         pthread_t thread;
-        pthread_create(&thread, NULL, write_copies, &job);
+        pthread_create(&thread, nullptr, write_copies, &job);
         bb_filter *received;
         for (int copy = 0; copy < job.copies; copy++) {
             assert_ok(bb_read_fd(ends[0], &received));
@@ -46,7 +46,7 @@ TEST(filters_follow_each_other_through_a_pipe) {
             bb_destroy(received);
         }
         assert_status(bb_read_fd(ends[0], &received), BB_ERROR_TRUNCATED);
-        pthread_join(thread, NULL);
+        pthread_join(thread, nullptr);
         assert_ok(job.status);
         close(ends[0]);
         bb_destroy(job.filter);
@@ -61,10 +61,10 @@ TEST(a_named_pipe_loads_and_must_end_with_its_filter) {
                       .fifo = "stream.fifo",
                       .copies = copies};
         pthread_t thread;
-        pthread_create(&thread, NULL, write_copies, &job);
+        pthread_create(&thread, nullptr, write_copies, &job);
         bb_filter *loaded;
         assert_status(bb_load(job.fifo, &loaded), copies == 1 ? BB_OK : BB_ERROR_CORRUPT);
-        pthread_join(thread, NULL);
+        pthread_join(thread, nullptr);
         if (copies == 1) {
             assert_same_bits(loaded, job.filter);
         }
@@ -113,7 +113,7 @@ TEST(a_concurrent_filter_goes_out_whole_beside_inserts) {
                   .copies = 4};
     insert_range(job.filter, 0, 1000);
     pthread_t thread;
-    pthread_create(&thread, NULL, write_copies, &job);
+    pthread_create(&thread, nullptr, write_copies, &job);
     for (int copy = 0; copy < job.copies; copy++) {
         /* The writer is stuck in mid-filter on the full pipe meanwhile. */
         insert_range(job.filter, (uint64_t)copy << 32, 100000);
@@ -122,7 +122,7 @@ TEST(a_concurrent_filter_goes_out_whole_beside_inserts) {
         assert_int_equal(count_range(received, 0, 1000), 1000);
         bb_destroy(received);
     }
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     close(ends[0]);
     bb_destroy(job.filter);
 }
@@ -149,5 +149,5 @@ int main(void) {
         cmocka_unit_test(a_concurrent_filter_goes_out_whole_beside_inserts),
         cmocka_unit_test(bad_descriptors_leave_their_cause_in_errno),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -91,10 +91,10 @@ TEST(an_integer_is_found_in_filters_of_every_layout_and_seed) {
 TEST(keys_that_cannot_be_read_are_never_ruled_out) {
     const uint64_t words[11] = {0};
     bb_filter *filter = create((bb_options){.size_bytes = 64});
-    bb_keys unknown = bb_keys_of((bb_key_type)99, words, NULL, 0, LENGTH(words));
+    bb_keys unknown = bb_keys_of((bb_key_type)99, words, nullptr, 0, LENGTH(words));
     bb_keys later = bb_keys_hashes(words, LENGTH(words));
     later.reserved[3] = 1;
-    const bb_keys columns[] = {unknown, later, bb_keys_u64(NULL, LENGTH(words))};
+    const bb_keys columns[] = {unknown, later, bb_keys_u64(nullptr, LENGTH(words))};
     for (size_t i = 0; i < LENGTH(columns); i++) {
         uint8_t bitmap[2];
         uint64_t positions[LENGTH(words)];
@@ -164,5 +164,5 @@ int main(void) {
         cmocka_unit_test(a_plan_can_be_wrapped),
         cmocka_unit_test(shrinking_says_when_it_found_no_divisor),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -84,5 +84,5 @@ int main(void) {
         cmocka_unit_test(the_model_is_safe_and_tight),
         cmocka_unit_test(the_estimate_covers_every_window_and_counts_the_keys),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,7 +8,7 @@
 enum { SIZE = 4096 + 192, KEYS = 3000, HEADER = 64, FENCE = 0xa5 };
 
 static void check_build_in_place(bb_options options, size_t offset) {
-    _Alignas(64) static uint8_t arena[64 + SIZE + 64];
+    alignas(64) static uint8_t arena[64 + SIZE + 64];
     bb_filter *direct = insert_range(create(options), 0, KEYS), *wrapped;
     options = bb_options_of(direct);
     uint8_t *bits = memset((uint8_t *)memset(arena, FENCE, sizeof arena) + offset, 0, SIZE);
@@ -90,14 +90,14 @@ TEST(missing_arguments_and_misaligned_atomics_are_refused) {
     bb_handle handle;
     bb_filter *filter;
     const bb_filter *reader;
-    const bb_status attempts[] = {bb_wrap(NULL, bits, 64, &handle, &filter),
-                                  bb_wrap(&options, NULL, 64, &handle, &filter),
-                                  bb_wrap(&options, bits, 64, NULL, &filter),
-                                  bb_wrap(&options, bits, 64, &handle, NULL),
-                                  bb_wrap_read_only(&options, bits, 64, &handle, NULL),
-                                  bb_wrap_serialized(NULL, 64, false, &handle, &reader),
-                                  bb_wrap_serialized(bits, 64, false, NULL, &reader),
-                                  bb_wrap_serialized(bits, 64, false, &handle, NULL)};
+    const bb_status attempts[] = {bb_wrap(nullptr, bits, 64, &handle, &filter),
+                                  bb_wrap(&options, nullptr, 64, &handle, &filter),
+                                  bb_wrap(&options, bits, 64, nullptr, &filter),
+                                  bb_wrap(&options, bits, 64, &handle, nullptr),
+                                  bb_wrap_read_only(&options, bits, 64, &handle, nullptr),
+                                  bb_wrap_serialized(nullptr, 64, false, &handle, &reader),
+                                  bb_wrap_serialized(bits, 64, false, nullptr, &reader),
+                                  bb_wrap_serialized(bits, 64, false, &handle, nullptr)};
     for (size_t i = 0; i < LENGTH(attempts); i++) {
         assert_status(attempts[i], BB_ERROR_ARGUMENT);
     }
@@ -108,7 +108,7 @@ TEST(missing_arguments_and_misaligned_atomics_are_refused) {
 }
 
 static uint8_t *map_zeroes(size_t size, int flags) {
-    uint8_t *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, flags | MAP_ANONYMOUS, -1, 0);
+    uint8_t *mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, flags | MAP_ANONYMOUS, -1, 0);
     assert_true(mapped != MAP_FAILED);
     return mapped;
 }
@@ -156,7 +156,7 @@ TEST(processes_share_a_concurrent_filter) {
     if (child == 0) {
         _exit(0);
     }
-    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_int_equal(waitpid(child, nullptr, 0), child);
     assert_same_bits(shared, direct);
     munmap(bits, SIZE);
     bb_destroy(direct);
@@ -171,5 +171,5 @@ int main(void) {
         cmocka_unit_test(a_wrapped_filter_is_stored_where_it_is),
         cmocka_unit_test(processes_share_a_concurrent_filter),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,7 +9,6 @@ BLOCKBLOOM=$(realpath "${1:-$(dirname "$0")/../../build/blockbloom}")
 needed=()
 command -v "${CHROMIUM:-chromium}" >/dev/null || needed+=(chromium)
 command -v "${FIREFOX:-firefox-esr}" >/dev/null || needed+=(firefox-esr)
-command -v npm >/dev/null || needed+=(nodejs npm)
 command -v pdftotext >/dev/null || needed+=(poppler-utils)
 [ ${#needed[@]} = 0 ] || install_packages "${needed[@]}"
 CHROMIUM=$(command -v "${CHROMIUM:-chromium}")
@@ -17,7 +16,7 @@ FIREFOX=$(command -v "${FIREFOX:-firefox-esr}")
 export BLOCKBLOOM CHROMIUM FIREFOX
 
 cd "$root/tests/page"
-quietly npm ci --no-audit --no-fund
+quietly npm ci --engine-strict --no-audit --no-fund
 npx prettier --config .prettierrc.json --log-level warn --check ./*.js "$root"/tools/report/page/*.{js,css}
 npx tsc
 (cd "$root" && tests/page/node_modules/.bin/eslint --config tests/page/eslint.config.js tools/report/page tests/page/*.js)

@@ -19,7 +19,7 @@ static int find_option(const command *c, const char *name) {
 }
 
 const char *const *option_values(const arguments *args, const char *name) {
-    static const char *const none[] = {NULL};
+    static const char *const none[] = {nullptr};
     int i = find_option(args->command, name);
     return i < 0 ? none : (const char *const *)args->values[i]->pdata;
 }
@@ -47,7 +47,7 @@ bool add_option(arguments *args, const char *name, const char *value) {
     if (!before || (kind && g_str_has_suffix(kind, "..."))) {
         append_value(args, i, value);
     } else if (g_strcmp0(kind, "LIST") == 0) {
-        g_autofree char *joined = g_strconcat(before, ",", value, NULL);
+        g_autofree char *joined = g_strconcat(before, ",", value, nullptr);
         set_option(args, name, joined);
     } else if (strcmp(before, value) != 0) {
         return fail("--%s is given twice, as '%s' and '%s'", name, before, value);
@@ -83,7 +83,7 @@ bool word_option(const arguments *args, const char *name, uint64_t *value) {
     if (hex || !typed[strspn(typed, "-0123456789")]) {
         guint64 word = 0;
         bool valid = g_ascii_string_to_unsigned(hex ? typed + 2 : typed, hex ? 16 : 10, 0,
-                                                G_MAXUINT64, &word, NULL);
+                                                G_MAXUINT64, &word, nullptr);
         *value = word;
         return valid || fail("--%s: '%s' is not a whole number of 64 bits", name, typed);
     }
@@ -133,7 +133,7 @@ static bool refuse_unknown(const command *c, const char *word) {
 static bool take_option(arguments *args, int code, const char *word) {
     const command *c = args->command;
     if (!g_str_has_prefix(word, "--")) {
-        const char *letter = c->letters ? strchr(c->letters, code) : NULL;
+        const char *letter = c->letters ? strchr(c->letters, code) : nullptr;
         return letter ? add_option(args, c->options[letter - c->letters].name, "")
                       : refuse_unknown(c, word);
     }
@@ -173,16 +173,17 @@ static bool check_files(const arguments *args) {
 
 static parse_result parse(arguments *args, int argc, char **argv) {
     const command *c = args->command;
-    struct option known[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    struct option known[MAX_OPTIONS + 2] = {{"help", no_argument, nullptr, 'h'}};
     for (int i = 0; c->options[i].name; i++) {
         known[i + 1] = (struct option){c->options[i].name,
-                                       c->options[i].value ? required_argument : no_argument, NULL,
-                                       FIRST_CODE + i};
+                                       c->options[i].value ? required_argument : no_argument,
+                                       nullptr, FIRST_CODE + i};
     }
     /* The '-' keeps the words in their order, so that optind points at the next one. */
-    g_autofree char *letters = g_strconcat("-:h", c->letters, NULL);
+    g_autofree char *letters = g_strconcat("-:h", c->letters, nullptr);
     opterr = 0;
-    for (int code, before = 0, at = 1; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;
+    for (int code, before = 0, at = 1;
+         (code = getopt_long(argc, argv, letters, known, nullptr)) != -1;
          before = code, at = optind) {
         if (code == 'h') {
             return WANTS_HELP;
@@ -209,7 +210,7 @@ int run_command(const command *c, int argc, char **argv) {
     arguments args = {.command = c, .texts = texts, .files = files};
     for (int i = 0; i < MAX_OPTIONS; i++) {
         args.values[i] = g_ptr_array_new();
-        g_ptr_array_add(args.values[i], NULL);
+        g_ptr_array_add(args.values[i], nullptr);
         g_ptr_array_add(lists, args.values[i]);
     }
     parse_result result = parse(&args, argc, argv);

@@ -28,10 +28,10 @@ static const option_spec other_options[] = {
     {"seed", "N", "for the keys and the filters (default 0)"},
     {"label", "TEXT", "a name for this machine or run in reports"},
     {"out", "FILE.json", "default: a free blockbloom-results[-N].json; '-' is standard output"},
-    {"force", NULL, "replace an existing results file"},
-    {"resume", NULL, "finish an interrupted run of the same command"},
-    {"dry-run", NULL, "list the points with the time and memory that they need"},
-    {"list", NULL, "list the points' names alone"},
+    {"force", nullptr, "replace an existing results file"},
+    {"resume", nullptr, "finish an interrupted run of the same command"},
+    {"dry-run", nullptr, "list the points with the time and memory that they need"},
+    {"list", nullptr, "list the points' names alone"},
     {"format", "NAME", "standard output: console (default), json or csv"},
 };
 
@@ -40,8 +40,8 @@ static option_spec options[MAX_OPTIONS + 1] = {
      "smoke, quick (default), peers, rivals, shapes or full; an axis replaces its own"}};
 
 /* Each axis brings its own option. The innermost, --layouts, comes first. */
-__attribute__((constructor)) static void list_options(void) {
-    _Static_assert(1 + AXES + COUNT_OF(other_options) <= MAX_OPTIONS, "raise MAX_OPTIONS");
+[[gnu::constructor]] static void list_options(void) {
+    static_assert(1 + AXES + COUNT_OF(other_options) <= MAX_OPTIONS, "raise MAX_OPTIONS");
     for (size_t i = 0; i < AXES; i++) {
         const field *f = &fields[AXES - 1 - i];
         options[1 + i] = (option_spec){f->option, "LIST", f->help};
@@ -81,7 +81,8 @@ static bool apply_filter(const char *pattern, results *plan) {
     }
     size_t kept = 0;
     for (size_t i = 0; i < plan->count; i++) {
-        if ((regexec(&expression, point_name(&plan->records[i].at), 0, NULL, 0) == 0) != inverted) {
+        if ((regexec(&expression, point_name(&plan->records[i].at), 0, nullptr, 0) == 0) !=
+            inverted) {
             plan->records[kept++] = plan->records[i];
         }
     }
@@ -148,9 +149,9 @@ static void describe_run(const arguments *args, const session *s, results *plan)
     }
     /* A plug-in that was rebuilt is other code under the same name. */
     for (const char *const *path = option_values(args, "plugin"); *path; path++) {
-        g_autofree char *code = NULL;
+        g_autofree char *code = nullptr;
         size_t size;
-        if (g_file_get_contents(*path, &code, &size, NULL)) {
+        if (g_file_get_contents(*path, &code, &size, nullptr)) {
             fingerprint = XXH3_64bits_withSeed(code, size, fingerprint);
         }
     }
@@ -281,7 +282,7 @@ static int run_plan(const arguments *args, const session *s, results *plan, int 
 }
 
 static bool read_format(const arguments *args, int *format) {
-    static const char *const formats[] = {"console", "json", "csv", NULL};
+    static const char *const formats[] = {"console", "json", "csv", nullptr};
     bool piped = is_standard_stream(option(args, "out"));
     *format = piped ? FORMAT_JSON : FORMAT_CONSOLE;
     if (!choice_option(args, "format", formats, format)) {

@@ -4,7 +4,7 @@
 
 /* As the library reads a boolean. */
 static bool is_true(const char *value) {
-    static const char *const no[] = {"false", "no", "off", "0", "f", "n", NULL};
+    static const char *const no[] = {"false", "no", "off", "0", "f", "n", nullptr};
     g_autofree char *lower = g_ascii_strdown(value, -1);
     return find_choice(lower, no) < 0;
 }
@@ -17,13 +17,13 @@ static bool take_min_time(arguments *args, const char *value) {
         return add_option(args, "iterations", count);
     }
     bool bare = length && g_ascii_isdigit(value[length - 1]);
-    g_autofree char *time = g_strconcat(value, bare ? "s" : "", NULL);
+    g_autofree char *time = g_strconcat(value, bare ? "s" : "", nullptr);
     return add_option(args, "min-time", time);
 }
 
 static bool take_context(arguments *args, const char *value) {
     const char *before = option(args, "label");
-    g_autofree char *label = before ? g_strconcat(before, ", ", value, NULL) : g_strdup(value);
+    g_autofree char *label = before ? g_strconcat(before, ", ", value, nullptr) : g_strdup(value);
     set_option(args, "label", label);
     return true;
 }
@@ -101,7 +101,7 @@ bool take_benchmark_flag(arguments *args, const char *flag) {
 void note_benchmark_variables(void) {
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         g_autofree char *upper = g_ascii_strup(flags[i].name, -1);
-        g_autofree char *variable = g_strconcat("BENCHMARK_", upper, NULL);
+        g_autofree char *variable = g_strconcat("BENCHMARK_", upper, nullptr);
         if (g_getenv(variable)) {
             note("%s is ignored: bench takes its settings from the command line alone", variable);
         }

@@ -48,7 +48,7 @@ static bool check_combination(const bb_options *options) {
     const char *name = status == BB_ERROR_K      ? "k"
                        : status == BB_ERROR_SEED ? "seed"
                        : status == BB_ERROR_HASH ? "hash"
-                                                 : NULL;
+                                                 : nullptr;
     return !name || fail("--%s: %s", name, bb_status_message(status));
 }
 
@@ -193,13 +193,13 @@ const command build_command = {
             {"out", "FILE.bb", "the filter's file; '-' is standard output"},
             {"fpr", "RATE", "the highest false-positive rate (default 1%)"},
             {"count", "N", "size for so many distinct keys (default: for those that arrive)"},
-            {"static", NULL, "a ribbon: the smallest filter, but it takes no more keys later"},
+            {"static", nullptr, "a ribbon: the smallest filter, but it takes no more keys later"},
             {"size", "SIZE", "a size such as 16MiB, instead of a rate"},
             {"layout", "NAME", "such as sectorized (default: the library's choice for the rate)"},
             {"k", "N", "the bits that a key sets (default: the best)"},
             {"hash", "NAME", "to match another filter, as info shows it (default: the fastest)"},
             {"seed", "N", "for the hash, up to 64 bits (default 0)"},
-            {"force", NULL, "replace --out even if it is no filter, or if no key arrives"},
+            {"force", nullptr, "replace --out even if it is no filter, or if no key arrives"},
             IGNORE_CASE_OPTION,
             KEY_FORMAT_OPTIONS,
             {0}},

@@ -5,10 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const verdicts[] = {
-    [CHANGE_NONE] = "same", [CHANGE_FASTER] = "faster", [CHANGE_SLOWER] = "slower",
-    [CHANGE_HOST] = "host", [CHANGE_UNSURE] = "unsure", [CHANGE_FAILS] = "FAIL",
-    [CHANGE_RATE] = "RATE"};
+static const char *const verdicts[] = {[CHANGE_NONE] = "same",     [CHANGE_FASTER] = "faster",
+                                       [CHANGE_SLOWER] = "slower", [CHANGE_HOST] = "host",
+                                       [CHANGE_UNSURE] = "unsure", [CHANGE_FAILS] = "FAIL",
+                                       [CHANGE_RATE] = "RATE"};
 
 typedef struct {
     size_t matched, controlled, verdicts[COUNT_OF(verdicts)];
@@ -39,7 +39,7 @@ static void print_change(const record *before, const record *after, change c) {
 }
 
 static totals compare_points(const results *old, const results *new, double allowed) {
-    g_autoptr(GHashTable) earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < old->count; i++) {
         g_hash_table_insert(earlier, g_strdup(point_name(&old->records[i].at)), &old->records[i]);
     }

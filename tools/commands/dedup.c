@@ -7,7 +7,7 @@
 #include <signal.h>
 
 /* Far below build's, since here a false positive is a line that is lost. */
-#define USUAL_RATE 1e-6
+constexpr double USUAL_RATE = 1e-6;
 
 typedef struct {
     const arguments *args;
@@ -35,8 +35,8 @@ static bool read_options(dedup *d) {
 /* A false positive in any of them loses a line too. */
 static bool open_others(dedup *d) {
     filter_set *others = &d->job.others;
-    bool ok =
-        filter_set_open(d->args, NULL, d->job.source.path, FILTER_COPIED, &d->job.labels, others);
+    bool ok = filter_set_open(d->args, nullptr, d->job.source.path, FILTER_COPIED, &d->job.labels,
+                              others);
     for (size_t i = 0; ok && i < others->count; i++) {
         const filter_file *other = &others->files[i];
         key_limit room = limit_of(other->filter, other->name, "it would drop too many new lines");

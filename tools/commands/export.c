@@ -3,8 +3,7 @@
 
 #include <limits.h>
 
-static int export_runs(const arguments *args, const results *runs, size_t count) {
-    (void)args;
+static int export_runs(const arguments *, const results *runs, size_t count) {
     print_csv(runs, count);
     return EXIT_OK;
 }

@@ -57,6 +57,6 @@ const command info_command = {
     .fewest_files = 1,
     .most_files = 1,
     .missing = "the filter",
-    .options = (const option_spec[]){{"json", NULL, "print JSON"}, {0}},
+    .options = (const option_spec[]){{"json", nullptr, "print JSON"}, {0}},
     .run = run,
 };

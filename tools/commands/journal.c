@@ -74,10 +74,10 @@ static void repeat_failures(results *plan, const results *saved) {
 
 static bool continues(results *plan, const results *saved) {
     static const char *const machine[] = {"cpu",    "num_cpus", "cores", "caches",
-                                          "system", "backend",  NULL};
-    static const char *const build[] = {"commit", "compiler", NULL};
+                                          "system", "backend",  nullptr};
+    static const char *const build[] = {"commit", "compiler", nullptr};
     static const char *const sweep[] = {"seed", "repetitions", "keys_fingerprint",
-                                        "sweep_fingerprint", NULL};
+                                        "sweep_fingerprint", nullptr};
     g_autofree char *other = g_strdup_printf("another sweep, '%s'", context_text(saved, "command"));
     if (!same_context(plan, saved, machine, "another machine") ||
         !same_context(plan, saved, build, "another build") ||
@@ -124,7 +124,7 @@ bool journal_open(const char *path, journal_mode mode, results *plan, journal *j
     if (is_standard_stream(path)) {
         return true;
     }
-    j->path = path ? g_strdup(path) : mode == JOURNAL_NEW ? NULL : last_used_name();
+    j->path = path ? g_strdup(path) : mode == JOURNAL_NEW ? nullptr : last_used_name();
     if (!(j->path ? open_file(j, mode, plan) : save_under_free_name(j))) {
         return false;
     }

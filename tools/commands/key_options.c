@@ -18,8 +18,8 @@ static bool parse_delimiter(const char *typed, int *delimiter) {
 }
 
 bool read_key_format(const arguments *args, key_input *source) {
-    static const char *const types[] = {"strings", "integers", NULL};
-    static const char *const rules[] = {"csv", "none", NULL};
+    static const char *const types[] = {"strings", "integers", nullptr};
+    static const char *const rules[] = {"csv", "none", nullptr};
     const char *delimiter = option(args, "delimiter");
     int type = 0, rule = -1;
     *source = (key_input){.column = option(args, "column")};
@@ -87,7 +87,7 @@ int load_key_options(const arguments *args, session *s) {
     }
     key_input keys = {.path = key_path,
                       .integers = format.integers,
-                      .column = applies_to_key_file(args, "column") ? format.column : NULL,
+                      .column = applies_to_key_file(args, "column") ? format.column : nullptr,
                       .delimiter = applies_to_key_file(args, "delimiter") ? format.delimiter : 0,
                       .quoting =
                           applies_to_key_file(args, "quoting") ? format.quoting : QUOTING_USUAL};
@@ -98,7 +98,7 @@ int load_key_options(const arguments *args, session *s) {
         probes = (key_input){.integers = format.integers};
     }
     probes.path = probe_path;
-    if (!key_file_load(&keys, probe_path ? &probes : NULL, s->seed, &s->loaded)) {
+    if (!key_file_load(&keys, probe_path ? &probes : nullptr, s->seed, &s->loaded)) {
         return EXIT_FAILED;
     }
     s->file = &s->loaded;

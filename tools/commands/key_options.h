@@ -13,7 +13,7 @@
     {"quoting", "RULE", "in a table: csv, or none if every quote is a plain character"}
 
 #define IGNORE_CASE_OPTION                                                                    \
-    {"ignore-case", NULL, "A to Z count as a to z; set when a filter is made, and kept in it"}
+    {"ignore-case", nullptr, "A to Z count as a to z; set when a filter is made, and kept in it"}
 
 /* For bench and pick. */
 #define KEY_FILE_OPTIONS                                                                      \

@@ -121,7 +121,7 @@ const command merge_command = {
     .options =
         (const option_spec[]){
             {"out", "FILE.bb", "may be one of the parts; '-' is standard output"},
-            {"force", NULL, "replace --out even if it is no filter, or seems to be a part"},
+            {"force", nullptr, "replace --out even if it is no filter, or seems to be a part"},
             {"key-type", "TYPE", "strings or integers: what the parts hold, if some do not say"},
             {0}},
     .run = run,

@@ -25,17 +25,17 @@ static const option_spec options[] = {
     {"filters", "N", "how many filters share the keys (default 1)"},
     {"fan-out", "N", "how many of those filters a read probes (default 1)"},
     {"backend", "NAME", "time an instruction set such as avx2, if production has no better"},
-    {"static", NULL, "the set never changes once it is built, so ribbon competes"},
-    {"deletes", NULL, "keys must be removable"},
+    {"static", nullptr, "the set never changes once it is built, so ribbon competes"},
+    {"deletes", nullptr, "keys must be removable"},
     {"plugin", "FILE.so...", "let the filters of a shared object compete; may repeat"},
     {"keys", "NAME", "random (default), strings, hashes, or another of bench's shapes"},
     {"key-bytes", "N", "the length of generated strings (default 16)"},
     KEY_FILE_OPTIONS,
     {"from", "FILE.json...",
      "answer from a bench run instead of measuring here; repeat it for a fleet"},
-    {"exhaustive", NULL, "measure every candidate, not a shortlist"},
-    {"code", NULL, "print a whole C program that makes and uses the winner"},
-    {"json", NULL, "print JSON"},
+    {"exhaustive", nullptr, "measure every candidate, not a shortlist"},
+    {"code", nullptr, "print a whole C program that makes and uses the winner"},
+    {"json", nullptr, "print JSON"},
     {0}};
 
 /* How `blockbloom build` is to read the keys: as pick did, or from a file that the user names. */
@@ -48,7 +48,7 @@ static char *key_options_for_build(const arguments *args, const need *n) {
             g_string_append_printf(words, "--%s %s ", shared[i], quoted);
         }
     }
-    const char *path = n->workload.filters == 1 ? option(args, "key-file") : NULL;
+    const char *path = n->workload.filters == 1 ? option(args, "key-file") : nullptr;
     g_autofree char *quoted = path ? g_shell_quote(path) : g_strdup("keys.txt");
     g_string_append_printf(words, "%s%s", path && path[0] == '-' && path[1] ? "./" : "", quoted);
     return g_string_free(words, false);
@@ -78,7 +78,7 @@ static bool give_advice(const arguments *args, const need *n, const evidence *e,
     if (*assumed) {
         printf("Assuming%s\n\n", assumed);
     }
-    print_advice(&a, key_options, option(args, "code") != NULL);
+    print_advice(&a, key_options, option(args, "code") != nullptr);
     return true;
 }
 
@@ -88,7 +88,7 @@ static bool pick_from_files(const arguments *args, const session *s, const need 
     g_autoptr(GArray) runs = read_runs(paths, g_strv_length((char **)paths));
     g_autoptr(GPtrArray) machines = runs ? consult_runs((results *)(void *)runs->data, runs->len, n,
                                                         option(args, "backend"), s->file)
-                                         : NULL;
+                                         : nullptr;
     if (!machines) {
         return false;
     }
@@ -109,7 +109,7 @@ static bool pick(const arguments *args, session *s, const need *n, const char *a
     g_autoptr(GArray) listed = g_array_copy(e.timed);
     if (any_candidate(can_serve, n, listed)) {
         json_decref(session_warn(s));
-        if (!measure_candidates(s, n, option(args, "exhaustive") != NULL, &e)) {
+        if (!measure_candidates(s, n, option(args, "exhaustive") != nullptr, &e)) {
             return false;
         }
     }

@@ -110,7 +110,7 @@ static void assume_costs(reader r, int scenario, const need *n) {
 }
 
 static bool read_workload(const arguments *args, need *n) {
-    static const char *const ops[] = {"lookup", "insert-new", NULL};
+    static const char *const ops[] = {"lookup", "insert-new", nullptr};
     point *w = &n->workload;
     int op = 0;
     bool valid = quantity_option(args, "hit-rate", UNIT_FRACTION, 0, 1, &n->hit_rate) &&
@@ -160,7 +160,7 @@ static const char *find_conflict(const arguments *args, const need *n) {
             return conflicts[i].why;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A key file that holds under half of --count cannot fill filters of anything like the real size,
@@ -186,7 +186,7 @@ static bool choose_keys(session *s, need *n) {
         n->workload.keys = KEYS_RANDOM;
         note("the file has too few keys for --count, so generated integers stand in for them");
     }
-    s->file = NULL;
+    s->file = nullptr;
     return true;
 }
 
@@ -205,7 +205,7 @@ static bool read_backend(const arguments *args, const session *s, need *n) {
 }
 
 bool read_need(arguments *args, session *s, need *n, GString *assumed) {
-    static const char *const scenarios[] = {"join", "lsm", "dedup", NULL};
+    static const char *const scenarios[] = {"join", "lsm", "dedup", nullptr};
     reader r = {args, assumed};
     *n = (need){.miss_ns = NAN, .workload = usual_point()};
     double count = s->file ? (double)s->file->distinct : 0;

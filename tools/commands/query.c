@@ -82,8 +82,8 @@ static bool take_all(query *q, key_input *source) {
 
 static int run(const arguments *args) {
     g_autofree query *q = g_new0(query, 1);
-    q->invert = option(args, "invert") != NULL;
-    q->count_only = option(args, "count") != NULL;
+    q->invert = option(args, "invert") != nullptr;
+    q->count_only = option(args, "count") != nullptr;
     q->out.limit = OUTPUT_BYTES;
     key_input source;
     if (!read_key_format(args, &source) || !labels_from_options(args, &source, &q->labels)) {
@@ -110,10 +110,11 @@ const command query_command = {
     .missing = "the filter",
     .options =
         (const option_spec[]){
-            {"invert", NULL, "print the other lines instead, whose keys are surely absent"},
-            {"count", NULL, "print only the number of lines"},
+            {"invert", nullptr, "print the other lines instead, whose keys are surely absent"},
+            {"count", nullptr, "print only the number of lines"},
             ALSO_OPTION,
-            {"lazy", NULL, "read only the pages that are probed, for few keys in a large filter"},
+            {"lazy", nullptr,
+             "read only the pages that are probed, for few keys in a large filter"},
             IGNORE_CASE_OPTION,
             KEY_FORMAT_OPTIONS,
             {0}},

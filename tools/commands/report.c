@@ -38,7 +38,7 @@ static int report_runs(const arguments *args, const results *runs, size_t count)
         return EXIT_FAILED;
     }
     for (size_t i = 0; i < count + (count > 1); i++) {
-        print_run(runs, count, i < count ? i : ALL_RUNS, q, option(args, "brief") != NULL);
+        print_run(runs, count, i < count ? i : ALL_RUNS, q, option(args, "brief") != nullptr);
     }
     printf("\nThe report is %s/index.html\n", folder);
     return EXIT_OK;
@@ -67,7 +67,7 @@ const command report_command = {
             {"count", "N",
              "the keys to answer for, such as 10M (default: those that fill a measured size)"},
             {"fpr", "RATE", "the rate to answer for (default 1%, or the nearest measured)"},
-            {"brief", NULL, "print only the speed-ups over classic, and the answer"},
+            {"brief", nullptr, "print only the speed-ups over classic, and the answer"},
             {0}},
     .run = run,
 };

@@ -6,7 +6,7 @@ GArray *read_runs(const char *const *paths, size_t count) {
     for (size_t i = 0; i < count; i++) {
         results run;
         if (!results_read_measured(paths[i], &run)) {
-            return NULL;
+            return nullptr;
         }
         g_array_append_val(runs, run);
     }

@@ -78,7 +78,7 @@ const command size_command = {
     .options = (const option_spec[]){{"count", "N", "distinct keys, such as 100M or 1e8"},
                                      {"fpr", "RATE",
                                       "the highest false-positive rate, such as 0.1% or 1e-3"},
-                                     {"json", NULL, "print JSON"},
+                                     {"json", nullptr, "print JSON"},
                                      {0}},
     .run = run,
 };

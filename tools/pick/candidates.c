@@ -37,7 +37,7 @@ static const char *plan_at(const need *n, const subject *s, uint64_t size, unsig
 }
 
 bool resize_candidate(const need *n, const candidate *c, uint64_t size, candidate *resized) {
-    return plan_at(n, subject_of(&c->at), size, 0, resized) == NULL;
+    return plan_at(n, subject_of(&c->at), size, 0, resized) == nullptr;
 }
 
 /* Several sizes that are asked for may give one filter. */

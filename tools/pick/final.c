@@ -6,7 +6,7 @@
 #include "sources.h"
 #include "subjects/registry.h"
 
-#define MOST_SECONDS 30.0
+constexpr double MOST_SECONDS = 30.0;
 
 /* Beyond this, a rival's build takes more time and memory than all the other finalists together. */
 enum { MOST_KEYS_FOR_AN_ASIDE = 16000000 };
@@ -28,7 +28,7 @@ static bool time_here(void *context, trial t, GArray *list) {
     this_machine *m = context;
     while (list->len > 0 &&
            !run_trial(m->session, m->need, t, candidate_at(list, 0), list->len, &m->scale)) {
-        const char *failed = NULL;
+        const char *failed = nullptr;
         for (guint i = list->len; i-- > 0;) {
             if (has_failed(candidate_at(list, i))) {
                 failed = candidate_at(list, i)->at.layout;

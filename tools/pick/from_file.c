@@ -12,7 +12,7 @@ static size_t differences(const point *p, const point *wanted) {
 
 /* Of the run's layouts, the point nearest to the workload; of two, the one with that backend. */
 static const record *nearest_point(const estimator *e, const point *wanted) {
-    const record *nearest = NULL;
+    const record *nearest = nullptr;
     size_t least = SIZE_MAX;
     for (const record *r = e->run->records; r < e->run->records + e->run->count; r++) {
         size_t off = 2 * differences(&r->at, wanted) +
@@ -61,7 +61,7 @@ static bool explain_gap(const estimator *e, const need *n) {
 static bool check_can_answer(const estimator *e, const need *n, const key_file *keys) {
     const results *run = e->run;
     if (keys &&
-        keys->fingerprint != g_ascii_strtoull(context_text(run, "keys_fingerprint"), NULL, 16)) {
+        keys->fingerprint != g_ascii_strtoull(context_text(run, "keys_fingerprint"), nullptr, 16)) {
         return fail("%s cannot answer: it was not measured on these keys; --keys and --key-bytes "
                     "describe generated ones",
                     run->path);
@@ -87,7 +87,7 @@ GPtrArray *consult_runs(const results *runs, size_t count, const need *n, const 
         estimator *e = estimator_new(&runs[i], run_label(runs, count, i), &n->workload, backend);
         g_ptr_array_add(machines, e);
         if (!check_can_answer(e, n, keys)) {
-            return NULL;
+            return nullptr;
         }
         if (!backend && !g_str_equal(e->backend, context_text(&runs[i], "backend"))) {
             note("%s has no times for %s, its CPU's best, so it answers as for --backend %s",

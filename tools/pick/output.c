@@ -93,10 +93,10 @@ json_t *advice_to_json(const advice *a, const char *key_options) {
     for (size_t i = 0; i < w.doubts->len; i++) {
         json_array_append_new(doubts, json_text(w.doubts->pdata[i]));
     }
-    g_ptr_array_add(w.verdict, NULL);
+    g_ptr_array_add(w.verdict, nullptr);
     g_autofree char *reason = g_strjoinv(" ", (char **)w.verdict->pdata);
-    g_autofree char *code = has_program(a) ? program_for(n, a->choice) : NULL;
-    g_autofree char *line = has_program(a) ? build_line_for(n, a->choice, key_options) : NULL;
+    g_autofree char *code = has_program(a) ? program_for(n, a->choice) : nullptr;
+    g_autofree char *line = has_program(a) ? build_line_for(n, a->choice, key_options) : nullptr;
     return json_pack(
         "{so so ss so so sI si so so so so so so}", "recommendation",
         json_text(a->choice ? layout_name(a->choice) : "none"), "reason", json_text(reason),

@@ -189,7 +189,7 @@ char *program_for(const need *n, const candidate *c) {
 char *build_line_for(const need *n, const candidate *c, const char *key_options) {
     const point *p = &c->at;
     if (p->keys == KEYS_HASHES) {
-        return NULL;
+        return nullptr;
     }
     if (p->updates == UPDATES_STATIC) {
         return g_strdup_printf("blockbloom build --static --k %u --fpr %s --out keys.bb %s",

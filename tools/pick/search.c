@@ -5,14 +5,14 @@
 enum { KEYS_IN_CACHE = 1 << 14, KEYS_FOR_A_RATE = 1 << 17, MOST_HEATS = 6, BEST_OVERALL = 6 };
 
 /* The size under which the times in cache are filed: below that of any real filter. */
-#define IN_CACHE 1.0
+constexpr double IN_CACHE = 1.0;
 
 /* A forecast may be this far out. */
-#define FORECAST_SLACK 1.15
+constexpr double FORECAST_SLACK = 1.15;
 
 /* No probe of one filter takes this long. So a candidate whose false positives waste this much more
  * than another's cannot win, however fast it is. */
-#define SLOWEST_PROBE_NS 300.0
+constexpr double SLOWEST_PROBE_NS = 300.0;
 
 static bool same_kind(const candidate *a, const candidate *b) {
     return g_str_equal(kind_of(a), kind_of(b));
@@ -167,7 +167,7 @@ static bool run_heats(stopwatch watch, const need *n, GArray *list, timings *see
         point_test may_win = who_may_win(n, list);
         g_autoptr(GArray) runners = new_candidates();
         double to_beat = INFINITY;
-        const candidate *dark_horse = NULL;
+        const candidate *dark_horse = nullptr;
         EACH_CANDIDATE(c, list) {
             if (!may_win(n, &c->at)) {
                 continue;
@@ -217,7 +217,7 @@ static standing standing_of(const need *n, const GArray *list, point_test may_wi
 /* The best few, the best of each kind, and whatever may be worth naming beside the winner. */
 static void keep_finalists(const need *n, GArray *list) {
     point_test may_win = who_may_win(n, list);
-    const candidate *favourite = NULL;
+    const candidate *favourite = nullptr;
     EACH_CANDIDATE(c, list) {
         favourite = !favourite && may_win(n, &c->at) ? c : favourite;
     }

@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum { FEWEST_KEYS_SCALED = 4096 };
-#define SCALE_STEP 0.8
+constexpr double SCALE_STEP = 0.8;
 
 /* One group. Record i times the probes of candidate i, and the builds follow. */
 typedef struct {
@@ -62,7 +62,7 @@ static bool plan_heat(heat *h, uint64_t keys) {
 static void collect_times(const heat *h, const record *records) {
     for (size_t i = 0; i < h->count; i++) {
         const record *probe = &records[i],
-                     *build = h->build_of[i] ? &records[h->build_of[i]] : NULL;
+                     *build = h->build_of[i] ? &records[h->build_of[i]] : nullptr;
         candidate *c = &h->list[i];
         double threads = (double)probe->at.threads;
         interval ns = probe->ns_per_key;
@@ -82,8 +82,7 @@ static void collect_times(const heat *h, const record *records) {
 
 /* Further rounds go to the best that could be recommended, to those too close to it, and to
  * those whose times are scattered. */
-static void keep_close_calls(void *context, const record *records, size_t count, bool *going_on) {
-    (void)count;
+static void keep_close_calls(void *context, const record *records, size_t, bool *going_on) {
     const heat *h = context;
     collect_times(h, records);
     const candidate *leader = h->list;
@@ -166,7 +165,7 @@ static bool run_heat(const session *s, heat *h, uint64_t keys, progress *bar) {
     }
     if (!plan_heat(h, keys) ||
         !measure_refereed(s, h->plan.records, h->plan.count, (referee){keep_close_calls, h},
-                          (progress_sink){bar ? progress_report : NULL, bar})) {
+                          (progress_sink){bar ? progress_report : nullptr, bar})) {
         return false;
     }
     collect_times(h, h->plan.records);
@@ -182,7 +181,7 @@ static bool run_heat(const session *s, heat *h, uint64_t keys, progress *bar) {
 /* Finds one scale for all, with `together` candidates in each heat. */
 static bool fit_trial(const session *s, const need *n, trial t, candidate *list, size_t count,
                       size_t together, trial_scale *scale, double *seconds) {
-    *scale = (trial_scale){t.most_keys ? smaller(t.most_keys, n->count) : n->count, NULL, false};
+    *scale = (trial_scale){t.most_keys ? smaller(t.most_keys, n->count) : n->count, nullptr, false};
     if (s->file && s->file->usable < scale->keys) {
         *scale =
             (trial_scale){s->file->usable, "what the key file holds beside its absent keys", false};
@@ -218,7 +217,7 @@ bool run_trial(session *s, const need *n, trial t, candidate *list, size_t count
         if (slow) {
             progress_step(&bar, seconds * (double)h.count / (double)count, t.label);
         }
-        ok = run_heat(s, &h, fitted.keys, slow ? &bar : NULL);
+        ok = run_heat(s, &h, fitted.keys, slow ? &bar : nullptr);
     }
     show_status("");
     *scale = fitted;

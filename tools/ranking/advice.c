@@ -2,7 +2,7 @@
 #include "plans.h"
 
 /* A time that was steadily disturbed has a tight interval, but may be this many times too long. */
-#define REACH_OF_A_DOUBT 2.0
+constexpr double REACH_OF_A_DOUBT = 2.0;
 
 static bool could_change_the_choice(const advice *a, const candidate *c) {
     const interval ns = c->probe.ns;
@@ -76,7 +76,7 @@ advice advise(const need *n, const evidence *e) {
         return a;
     }
     a.best = candidate_at(a.ranked, 0);
-    a.choice = rule_of(n) == RULE_COST && wasted_ns(n, 1) <= cost_of(n, a.best) ? NULL : a.best;
+    a.choice = rule_of(n) == RULE_COST && wasted_ns(n, 1) <= cost_of(n, a.best) ? nullptr : a.best;
     survey_ranking(&a);
     a.call = a.unsteady || is_a_guess(a.best) || e->untimed->len ? CALL_IN_DOUBT
              : a.choice && a.next && a.next < a.best + a.tied    ? CALL_TOO_CLOSE

@@ -4,11 +4,11 @@
 #include <string.h>
 
 /* A rate this much higher than another is still about the same. */
-#define RATE_ALLOWANCE 1.1
-#define NEARLY_AS_ACCURATE 1.5
+constexpr double RATE_ALLOWANCE = 1.1;
+constexpr double NEARLY_AS_ACCURATE = 1.5;
 
 /* At a given rate, a filter may take this many times the memory of a classic one. */
-#define MEMORY_ALLOWANCE 1.1
+constexpr double MEMORY_ALLOWANCE = 1.1;
 
 static const char *opponent_name(const record *r) {
     return r->at.kind == KIND_PEER ? r->at.family : r->at.layout;
@@ -59,7 +59,7 @@ static bool can_meet(const results *run, const record *theirs, const record *our
  * unless they were timed in our way of calling too, since that might have been their best. */
 static const record *best_reply(const results *run, slice cell, const record *opponent,
                                 const record *ours) {
-    const record *fastest = NULL, *most_accurate = NULL;
+    const record *fastest = nullptr, *most_accurate = nullptr;
     bool called_our_way = false;
     for (size_t i = 0; i < cell.count; i++) {
         const record *r = cell.records[i];
@@ -77,7 +77,7 @@ static const record *best_reply(const results *run, slice cell, const record *op
             most_accurate = r;
         }
     }
-    return !called_our_way ? NULL : fastest ? fastest : most_accurate;
+    return !called_our_way ? nullptr : fastest ? fastest : most_accurate;
 }
 
 static bool called_alike(const point *a, const point *b) {
@@ -109,7 +109,7 @@ static duel fight(const results *run, slice cell, const record *opponent, const 
         const record *ours = cell.records[i];
         bool entered =
             called_alike(&ours->at, way) && (ours->at.updates == UPDATES_STATIC) == both_static;
-        const record *theirs = entered ? best_reply(run, cell, opponent, ours) : NULL;
+        const record *theirs = entered ? best_reply(run, cell, opponent, ours) : nullptr;
         if (theirs && (ours->at.target_fpr > 0 ? is_better_at_a_rate(ours, fair.ours)
                                                : (both_static || about_as_accurate(ours, theirs)) &&
                                                      is_faster(ours, fair.ours))) {

@@ -87,7 +87,7 @@ static bool give_times(const estimator *e, const need *n, candidate *c) {
     const char *build = strchr(c->at.subject, '@');
     bool names_compiler = build && *c->at.compiler && g_str_has_prefix(build + 1, c->at.compiler);
     g_autofree char *label =
-        g_strjoin("@", c->at.layout, names_compiler ? c->at.compiler : NULL, NULL);
+        g_strjoin("@", c->at.layout, names_compiler ? c->at.compiler : nullptr, nullptr);
     c->at.subject = g_intern_string(label);
     return !isnan(build_ns(n, c->insert_ns));
 }
@@ -106,14 +106,14 @@ static bool add_by_model(GArray *list, const need *n, slice build) {
         ks = (k_range){MIN(ks.least, k), MAX(ks.most, k)};
         layout = breaks_promise(build.records[i]) ? BB_LAYOUT_AUTO : layout;
     }
-    g_autoptr(GArray) plans = layout ? list_plans(n, layout, ks) : NULL;
+    g_autoptr(GArray) plans = layout ? list_plans(n, layout, ks) : nullptr;
     for (guint i = 0; plans && i < plans->len; i++) {
         const bb_plan *plan = &g_array_index(plans, bb_plan, i);
         candidate c = candidate_of(p, (double)plan->size_bytes * (double)p->filters, plan->fpr);
         c.at.k = plan->k;
         add(list, c);
     }
-    return plans != NULL;
+    return plans != nullptr;
 }
 
 static int by_bytes(const void *a, const void *b) {
@@ -153,7 +153,7 @@ static candidate between_densities(const candidate *misses, candidate meets, dou
 
 static void add_by_densities(GArray *list, const need *n, slice build) {
     g_autoptr(GArray) densities = list_densities(n, build);
-    const candidate *before = NULL, *fitting = NULL;
+    const candidate *before = nullptr, *fitting = nullptr;
     bool met = false;
     EACH_CANDIDATE(c, densities) {
         if (!met && c->fpr <= n->fpr) {

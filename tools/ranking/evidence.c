@@ -23,7 +23,7 @@ void add_warning(evidence *e, const char *format, ...) {
 }
 
 static void add_untimed(evidence *e, const char *name) {
-    if (!g_ptr_array_find_with_equal_func(e->untimed, name, g_str_equal, NULL)) {
+    if (!g_ptr_array_find_with_equal_func(e->untimed, name, g_str_equal, nullptr)) {
         g_ptr_array_add(e->untimed, (void *)name);
     }
 }
@@ -31,7 +31,7 @@ static void add_untimed(evidence *e, const char *name) {
 /* The same filter in another machine's list, or NULL. A size that follows from counted rates
  * differs a little from one run to the next. */
 static const candidate *find_alike(const GArray *list, const candidate *c) {
-    const candidate *alike = NULL;
+    const candidate *alike = nullptr;
     EACH_CANDIDATE(other, list) {
         if (other->at.k == c->at.k && g_str_equal(other->at.subject, c->at.subject) &&
             fabs(other->bytes - c->bytes) <
@@ -52,7 +52,7 @@ static void list_common(evidence *e, const need *n) {
     EACH_CANDIDATE(c, (GArray *)own->pdata[0]) {
         bool common = true;
         for (guint m = 1; m < own->len; m++) {
-            common &= find_alike(own->pdata[m], c) != NULL;
+            common &= find_alike(own->pdata[m], c) != nullptr;
         }
         for (guint m = 0; common && m < own->len; m++) {
             g_array_append_vals(e->on_machine->pdata[m], m ? find_alike(own->pdata[m], c) : c, 1);

@@ -5,7 +5,7 @@
 const char *instruction_set(const results *run, const record *r) {
     const char *backend = r->at.backend;
     if (!*backend || g_str_equal(backend, "plain") || g_str_equal(backend, "system")) {
-        return NULL;
+        return nullptr;
     }
     /* Files of 0.1 say here how code was inlined; it was built for the run's backend. */
     bool unsaid = g_str_equal(backend, r->at.compiler) || g_str_equal(backend, "inline");
@@ -13,9 +13,9 @@ const char *instruction_set(const results *run, const record *r) {
 }
 
 const char *leading_backend(const results *run) {
-    const char *best = context_text(run, "backend"), *first = NULL;
+    const char *best = context_text(run, "backend"), *first = nullptr;
     for (const record *r = run->records; r < run->records + run->count; r++) {
-        const char *own = is_ours(&r->at) ? instruction_set(run, r) : NULL;
+        const char *own = is_ours(&r->at) ? instruction_set(run, r) : nullptr;
         if (own && (!r->at.backend_asked || g_str_equal(own, best))) {
             return best;
         }

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-#define MOST_KEYS 1e18
+constexpr double MOST_KEYS = 1e18;
 
 /* Unless the user allows more, a filter must reject at least half of the absent keys. */
-#define HIGHEST_USEFUL_RATE 0.5
+constexpr double HIGHEST_USEFUL_RATE = 0.5;
 
 typedef struct {
     uint64_t count;     /* of keys, in all the filters */

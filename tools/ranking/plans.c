@@ -90,7 +90,7 @@ GArray *list_plans(const need *n, bb_layout layout, k_range ks) {
 }
 
 bool is_static_layout(bb_layout layout) {
-    bb_filter *filter = NULL;
+    bb_filter *filter = nullptr;
     bb_status status = bb_create(&(bb_options){.size_bytes = KIB, .layout = layout}, &filter);
     bb_destroy(filter);
     return status != BB_OK && status != BB_ERROR_MEMORY && status != BB_ERROR_BACKEND;

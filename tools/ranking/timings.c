@@ -4,10 +4,10 @@
 #include <string.h>
 
 /* A time is carried this factor beyond the sizes that were measured, and no further. */
-#define REACH 2.0
+constexpr double REACH = 2.0;
 
 /* Added to the gap of a size that lies beyond a kernel's, so that any bracket is narrower. */
-#define OUTSIDE 100.0
+constexpr double OUTSIDE = 100.0;
 
 typedef struct {
     double bytes, bits_per_key;
@@ -106,7 +106,7 @@ static interval share_of_rise(const uint64_t *caches, double below, double bytes
 }
 
 static bracket find_bracket(const timings *t, const curve *c, double bytes, double bits) {
-    const sample *sides[2] = {NULL, NULL};
+    const sample *sides[2] = {nullptr, nullptr};
     for (guint i = 0; i < c->samples->len; i++) {
         const sample *s = &g_array_index(c->samples, sample, i), **kept = &sides[s->bytes > bytes];
         if (!*kept || fabs(s->bytes - bytes) < fabs((*kept)->bytes - bytes) ||
@@ -199,7 +199,7 @@ static bracket follow_best(const timings *t, const curve *c, double bytes, doubl
                            const curve **chosen) {
     const bracket own = find_bracket(t, c, bytes, bits);
     bracket best = own;
-    *chosen = NULL;
+    *chosen = nullptr;
     EACH_CURVE(guide, t) {
         bracket followed =
             follow(t, c, own, guide, find_bracket(t, guide, bytes, bits), bytes, bits);
@@ -223,7 +223,7 @@ static bool time_of_curve(const timings *t, const curve *c, double bytes, double
 
 bool estimate_time(const timings *t, const point *kernel, double bytes, double bits_per_key,
                    timing *time) {
-    const curve *fewer = NULL, *more = NULL;
+    const curve *fewer = nullptr, *more = nullptr;
     EACH_CURVE(c, t) {
         uint64_t k = c->kernel.k;
         if (same_build(&c->kernel, kernel)) {

@@ -9,7 +9,7 @@ const candidate *best_classic(const advice *a) {
             return c;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 phrase as_timing(timing t) {
@@ -149,7 +149,7 @@ static table *tell_machines(GPtrArray *sentences, const advice *a) {
     const evidence *e = a->evidence;
     const char *measure = measures[rule_of(a->need)];
     table *t = new_table("%s on each machine", name_with_k(a->best));
-    table_headings(t, "machine", "backend", "ns a key", "loss", "best there", NULL);
+    table_headings(t, "machine", "backend", "ns a key", "loss", "best there", nullptr);
     t->note = "A loss is against the best filter on that machine, of those that all of them timed.";
     guint worst = 0;
     double worst_loss = 1;
@@ -287,10 +287,10 @@ static table *ranking_table(const advice *a) {
     const need *n = a->need;
     table *t = new_table("The best of each kind for %s keys", as_count((double)n->count).text);
     table_headings(t, "subject", "memory", "bits a key", "k", "rate", "ns a key",
-                   has_cost_column(n) ? "cost, ns" : NULL, NULL);
+                   has_cost_column(n) ? "cost, ns" : nullptr, nullptr);
     table_headings(t, is_fleet(a->evidence) ? "worst loss" : scores[rule_of(n)],
-                   best_classic(a) ? "speed over classic" : NULL, NULL);
-    table_headings(t, "standing", NULL);
+                   best_classic(a) ? "speed over classic" : nullptr, nullptr);
+    table_headings(t, "standing", nullptr);
     bool marked = false;
     EACH_CANDIDATE(c, a->ranked) {
         bool extreme = rule_of(n) != RULE_COST && (c == a->fastest || c == a->smallest);
@@ -300,7 +300,7 @@ static table *ranking_table(const advice *a) {
         }
     }
     EACH_CANDIDATE(c, a->others) {
-        bool named = g_ptr_array_find(a->alternatives, c, NULL);
+        bool named = g_ptr_array_find(a->alternatives, c, nullptr);
         if (named || (leads_its_kind(a->others, c) && can_be_named(n, &c->at) &&
                       !isnan(c->probe.ns.value))) {
             add_row(t, a, c, false);
@@ -310,7 +310,7 @@ static table *ranking_table(const advice *a) {
     t->note =
         marked
             ? "Brackets hold the range of a time that was not measured at this size; ? is unstable."
-            : NULL;
+            : nullptr;
     return t;
 }
 

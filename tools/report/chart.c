@@ -52,7 +52,7 @@ series *series_titled(const chart *c, const char *title) {
             return c->series->pdata[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 interval place_by_name(chart *c, const char *name, unsigned index, unsigned count) {

@@ -9,7 +9,7 @@ const record *classic_for(slice layouts, const record *r) {
             return layouts.records[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const record *one_thread_for(slice layouts, const record *r) {
@@ -76,7 +76,7 @@ static void append_against_classic(GString *words, slice layouts, const record *
         g_string_append_printf(words, "%s%s%s", words->len ? " / " : "",
                                as_number(r->ns_per_key.value).text, *r->unstable ? "?" : "");
     } else {
-        append_ratio(words, r ? classic_for(layouts, r) : NULL, r);
+        append_ratio(words, r ? classic_for(layouts, r) : nullptr, r);
     }
 }
 
@@ -93,7 +93,7 @@ static table *ratio_table(const results *run, bool of_threads) {
                           : new_table("Speed-up over classic%s: %s", both, settings);
     t->note =
         of_threads ? "? is unstable." : "The row of classic gives its ns a key; ? is unstable.";
-    table_headings(t, "layout", "rate", NULL);
+    table_headings(t, "layout", "rate", nullptr);
     g_auto(slice) sizes = main_sizes(run, layouts);
     g_autoptr(GArray) subjects = split_by_name(layouts, 0);
     for (guint row = 0; row < subjects->len; row++) {
@@ -103,9 +103,9 @@ static table *ratio_table(const results *run, bool of_threads) {
         for (size_t i = 0; i < sizes.count; i++) {
             point at = sizes.records[i]->at;
             at.threads = 1;
-            const record *one = find_in(own, NULL, &at, VARY(AXIS_SIZE) | VARY(AXIS_THREADS));
+            const record *one = find_in(own, nullptr, &at, VARY(AXIS_SIZE) | VARY(AXIS_THREADS));
             at.threads = threads;
-            const record *all = find_in(own, NULL, &at, VARY(AXIS_SIZE) | VARY(AXIS_THREADS));
+            const record *all = find_in(own, nullptr, &at, VARY(AXIS_SIZE) | VARY(AXIS_THREADS));
             g_autoptr(GString) words = g_string_new("");
             if (of_threads) {
                 append_ratio(words, one, all);

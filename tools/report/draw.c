@@ -10,7 +10,7 @@
  */
 enum { FILE_WIDTH = 720, FILE_FONT = 13, PAGE_WIDTH = 560, PAGE_FONT = 17 };
 enum { LEGEND_ROW = 20, LEGEND_SAMPLE = 52, LONGEST_LABEL = 92 };
-#define CHARACTER_WIDTH 0.58 /* of the font's size, on average */
+constexpr double CHARACTER_WIDTH = 0.58; /* of the font's size, on average */
 #define GREY "lc rgb '#888888'"
 #define NEXT_CLAUSE ", \\\n" /* gnuplot 6 misreads very long lines */
 
@@ -149,7 +149,7 @@ static legend legend_of(const chart *c) {
     size_t titles = 0, longest = 0;
     for (guint i = 0; i < c->series->len; i++) {
         const char *title = ((const series *)c->series->pdata[i])->title;
-        titles += title != NULL;
+        titles += title != nullptr;
         longest = larger(longest, title ? (size_t)g_utf8_strlen(title, -1) : 0);
     }
     double entry = LEGEND_SAMPLE + 10 + (double)FILE_FONT * CHARACTER_WIDTH * (double)longest;
@@ -292,7 +292,7 @@ typedef struct {
 
 static gboolean name_series(const GMatchInfo *match, GString *out, void *owners) {
     g_autofree char *digits = g_match_info_fetch(match, 1);
-    size_t clause = strtoul(digits, NULL, 10) - 1;
+    size_t clause = strtoul(digits, nullptr, 10) - 1;
     if (clause < ((GArray *)owners)->len) {
         g_string_append_printf(out, "data-series=\"%u\"",
                                g_array_index((GArray *)owners, guint, clause));
@@ -300,15 +300,15 @@ static gboolean name_series(const GMatchInfo *match, GString *out, void *owners)
     return FALSE;
 }
 
-static gboolean round_position(const GMatchInfo *match, GString *out, void *unused) {
-    (void)unused;
+static gboolean round_position(const GMatchInfo *match, GString *out, void *) {
     g_autofree char *x = g_match_info_fetch(match, 1), *y = g_match_info_fetch(match, 2);
-    g_string_append_printf(out, "%.0f,%.0f", g_ascii_strtod(x, NULL), g_ascii_strtod(y, NULL));
+    g_string_append_printf(out, "%.0f,%.0f", g_ascii_strtod(x, nullptr),
+                           g_ascii_strtod(y, nullptr));
     return FALSE;
 }
 
 static char *without(const GRegex *pattern, const char *svg) {
-    return g_regex_replace_literal(pattern, svg, -1, 0, "", 0, NULL);
+    return g_regex_replace_literal(pattern, svg, -1, 0, "", 0, nullptr);
 }
 
 static char *finish_file(const patterns *p, const chart *c, const char *drawn) {
@@ -323,13 +323,13 @@ static char *finish_file(const patterns *p, const chart *c, const char *drawn) {
 static char *finish_for_page(const patterns *p, GArray *owners, const char *drawn) {
     g_autofree char *clean = without(p->clutter, drawn), *bare = without(p->page_clutter, clean);
     g_autofree char *rounded =
-        g_regex_replace_eval(p->position, bare, -1, 0, 0, round_position, NULL, NULL);
+        g_regex_replace_eval(p->position, bare, -1, 0, 0, round_position, nullptr, nullptr);
     g_autofree char *lean = without(p->idle_move, rounded);
-    return g_regex_replace_eval(p->plot_id, lean, -1, 0, 0, name_series, owners, NULL);
+    return g_regex_replace_eval(p->plot_id, lean, -1, 0, 0, name_series, owners, nullptr);
 }
 
 static char *markers_in(const char *svg) {
-    const char *start = strstr(svg, "<defs>"), *end = start ? strstr(start, "</defs>") : NULL;
+    const char *start = strstr(svg, "<defs>"), *end = start ? strstr(start, "</defs>") : nullptr;
     return end ? g_strndup(start, (size_t)(end - start) + strlen("</defs>")) : g_strdup("");
 }
 
@@ -352,17 +352,17 @@ bool draw_charts(const GPtrArray *charts, char **markers) {
     /* gnuplot's own titles would show as tooltips, and half of its groups are empty. What the
      * page's style sheet or its other plots say need not be said again. */
     g_autoptr(GRegex) clutter =
-        g_regex_new("<title>[^<]*</title>|<desc>[^<]*</desc>|<g [^>]*>\\s*</g>\\s*", 0, 0, NULL);
+        g_regex_new("<title>[^<]*</title>|<desc>[^<]*</desc>|<g [^>]*>\\s*</g>\\s*", 0, 0, nullptr);
     g_autoptr(GRegex) page_clutter = g_regex_new(
         "<defs>.*?</defs>|<rect [^>]*/>| id=\"gnuplot_canvas\"| "
         "(xmlns(:xlink)?|stroke-linecap|stroke-linejoin|font-family|font-size)=\"[^\"]*\"|\t",
-        G_REGEX_DOTALL, 0, NULL);
-    g_autoptr(GRegex) plot_id = g_regex_new("id=\"gnuplot_plot_([0-9]+)[a-z]?\"", 0, 0, NULL);
+        G_REGEX_DOTALL, 0, nullptr);
+    g_autoptr(GRegex) plot_id = g_regex_new("id=\"gnuplot_plot_([0-9]+)[a-z]?\"", 0, 0, nullptr);
     /* A page has hundreds of plots, so they keep whole pixels, and no stroke that goes nowhere. */
     g_autoptr(GRegex) position = g_regex_new("(?<=[ML(])([0-9]+\\.[0-9]+),([0-9]+\\.[0-9]+)",
-                                             G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-    g_autoptr(GRegex) idle_move =
-        g_regex_new("M([0-9,]+)\\s+(L\\1\\s+)?(?=[M'])", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+                                             G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, nullptr);
+    g_autoptr(GRegex) idle_move = g_regex_new("M([0-9,]+)\\s+(L\\1\\s+)?(?=[M'])",
+                                              G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, nullptr);
     const patterns p = {clutter, page_clutter, plot_id, position, idle_move};
     for (guint i = 0, next = 0; i < charts->len; i++) {
         chart *c = charts->pdata[i];

@@ -73,7 +73,7 @@ static bool helps_to_choose(const study *s, const situation *where) {
     bool patterned = p->keys != KEYS_RANDOM && p->keys != KEYS_HASHES && !has_string_keys(p) &&
                      !has_file_keys(p);
     bool contested = false;
-    const char *first = NULL;
+    const char *first = nullptr;
     for (size_t i = 0; i < where->filters.count; i++) {
         const record *r = where->filters.records[i];
         first = !first && can_be_recommended(r) ? r->at.layout : first;
@@ -198,7 +198,7 @@ static void html_leading_answer(GString *out, const explorer *x) {
         const topic *t = &g_array_index(x->topics, topic, i);
         for (guint j = 0; t->where == m->study.usual && j < t->views->len; j++) {
             const view *v = &g_array_index(t->views, view, j);
-            html_figure(out, v->keys == m->question.keys ? v->curve : NULL);
+            html_figure(out, v->keys == m->question.keys ? v->curve : nullptr);
         }
     }
     g_string_append(out, "</div>\n<details class=\"printed ranking\"><summary>The figures behind "

@@ -65,7 +65,8 @@ series *add_subject_series(chart *c, const machine *m, const point *p, drawing h
 
 char *describe_situation(const situation *where) {
     g_autofree char *settings = describe_settings(&where->at, SITUATION_VARIES);
-    return g_strjoin(", ", settings, where->estimators->len > 1 ? NULL : where->at.backend, NULL);
+    return g_strjoin(", ", settings, where->estimators->len > 1 ? nullptr : where->at.backend,
+                     nullptr);
 }
 
 interval throughput_of(const record *r) {
@@ -114,7 +115,7 @@ void drop_lone_points(chart *c) {
 chart *unless_empty(chart *c) {
     if (c->series->len == 0) {
         chart_free(c);
-        return NULL;
+        return nullptr;
     }
     return c;
 }

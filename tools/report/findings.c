@@ -28,7 +28,7 @@ table *winners_table(const study *s, double rate) {
     table *t =
         new_table("Which layout when, at a rate of %s, and its ns a key", as_percent(rate).text);
     t->note = "The least time x memory; = ties with another; ~ is rough; ? is unstable.";
-    table_headings(t, "way of calling", NULL);
+    table_headings(t, "way of calling", nullptr);
     g_auto(slice) sizes = s->usual ? main_sizes(s->run, s->usual->filters) : (slice){0};
     const unsigned fixed =
         ~(SITUATION_VARIES | VARY(AXIS_OP) | VARY(AXIS_ACCESS)) | VARY(AXIS_BACKEND);

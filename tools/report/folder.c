@@ -57,14 +57,14 @@ static bool is_plot_name(const char *name) {
 }
 
 static bool begins_with_mark(const char *folder, const char *name, const char *mark) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     char start[4096] = "";
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : nullptr;
     if (file) {
         start[fread(start, 1, sizeof start - 1, file)] = '\0';
         fclose(file);
     }
-    return strstr(start, mark) != NULL;
+    return strstr(start, mark) != nullptr;
 }
 
 static bool has_old_page(const char *folder) {
@@ -87,7 +87,7 @@ static bool check_can_replace(const char *folder, const char *name, const char *
 }
 
 static bool remove_stale_plots(const char *folder, const GArray *outputs) {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(GDir) entries = g_dir_open(folder, 0, &error);
     if (!entries) {
         return fail("cannot look for old plots: %s", error->message);
@@ -97,7 +97,7 @@ static bool remove_stale_plots(const char *folder, const GArray *outputs) {
         for (guint i = 0; stale && i < outputs->len; i++) {
             stale = !g_str_equal(g_array_index(outputs, output, i).name, name);
         }
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *path = g_build_filename(folder, name, nullptr);
         if (stale && g_unlink(path) != 0) {
             return fail("cannot remove the old plot %s: %s", path, strerror(errno));
         }
@@ -112,7 +112,7 @@ static bool write_outputs(const char *folder, const GArray *outputs) {
     for (int writing = 0; writing < 2; writing++) {
         for (guint i = 0; i < outputs->len; i++) {
             const output *o = &g_array_index(outputs, output, i);
-            g_autofree char *path = g_build_filename(folder, o->name, NULL);
+            g_autofree char *path = g_build_filename(folder, o->name, nullptr);
             if (!(writing ? save_file(path, o->contents, strlen(o->contents))
                           : check_can_replace(folder, o->name, path))) {
                 return false;
@@ -137,13 +137,14 @@ bool write_report(const char *folder, const results *runs, size_t count, questio
         g_ptr_array_add(machines, machine_new(runs, count, i, asked, guests));
         add_charts(charts, ((const machine *)machines->pdata[i])->figures);
     }
-    g_autoptr(machine) fleet = count > 1 ? machine_new(runs, count, ALL_RUNS, asked, guests) : NULL;
+    g_autoptr(machine) fleet =
+        count > 1 ? machine_new(runs, count, ALL_RUNS, asked, guests) : nullptr;
     g_autoptr(explorer) answers = explorer_new(machines, fleet, charts);
     g_autoptr(chart) overlay = machines_figure(machines);
     if (overlay) {
         g_ptr_array_add(charts, overlay);
     }
-    g_autofree char *markers = NULL;
+    g_autofree char *markers = nullptr;
     if (!draw_charts(charts, &markers)) {
         return false;
     }

@@ -28,10 +28,10 @@ void gnuplot_write(gnuplot *g, const char *format, ...) {
 phrase gnuplot_label(gnuplot *g, const char *label, size_t room) {
     glong length = g_utf8_strlen(label, -1), half = (glong)room / 2;
     g_autofree char *head = g_utf8_substring(label, 0, MIN(length, half));
-    char *shown =
-        length <= (glong)room
-            ? g_strdup(label)
-            : g_strconcat(head, "\u2026", g_utf8_offset_to_pointer(label, length - half + 1), NULL);
+    char *shown = length <= (glong)room
+                      ? g_strdup(label)
+                      : g_strconcat(head, "\u2026",
+                                    g_utf8_offset_to_pointer(label, length - half + 1), nullptr);
     /* XML has no way to write control characters. */
     for (char *c = shown; *c; c++) {
         *c = g_ascii_iscntrl(*c) ? (char)' ' : *c;
@@ -56,39 +56,39 @@ static char *with_labels(const gnuplot *g, const char *start, const char *end) {
 
 /* What gnuplot printed, or NULL. */
 static char *run_script(const char *path) {
-    const char *words[] = {"gnuplot", "--default-settings", path, NULL};
-    g_autofree char *output = NULL, *messages = NULL;
-    g_autoptr(GError) error = NULL;
+    const char *words[] = {"gnuplot", "--default-settings", path, nullptr};
+    g_autofree char *output = nullptr, *messages = nullptr;
+    g_autoptr(GError) error = nullptr;
     int status;
-    if (!g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                      &messages, &status, &error)) {
+    if (!g_spawn_sync(nullptr, (char **)words, nullptr, G_SPAWN_SEARCH_PATH, nullptr, nullptr,
+                      &output, &messages, &status, &error)) {
         complain(
             "cannot run gnuplot: %s; install gnuplot-nox (Debian, Ubuntu) or gnuplot (Homebrew)",
             error->message);
-        return NULL;
+        return nullptr;
     }
     if (status != 0) {
         complain("gnuplot failed, and version 5.2 or later is needed: %s",
                  g_strstrip(g_strdelimit(messages, "\n", ' ')));
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&output);
 }
 
 GPtrArray *gnuplot_run(const gnuplot *g, size_t count) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *path = NULL;
+    g_autoptr(GError) error = nullptr;
+    g_autofree char *path = nullptr;
     int file = g_file_open_tmp("blockbloom-XXXXXX.gnuplot", &path, &error);
     if (file < 0) {
         complain("cannot write a temporary file: %s", error->message);
-        return NULL;
+        return nullptr;
     }
     close(file);
     g_autofree char *output =
-        save_file(path, g->script->str, g->script->len) ? run_script(path) : NULL;
+        save_file(path, g->script->str, g->script->len) ? run_script(path) : nullptr;
     g_unlink(path);
     if (!output) {
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(g_free);
     for (const char *start, *end = output;
@@ -97,7 +97,7 @@ GPtrArray *gnuplot_run(const gnuplot *g, size_t count) {
     }
     if (pictures->len != count) {
         complain("gnuplot drew %u of %zu plots", pictures->len, count);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&pictures);
 }

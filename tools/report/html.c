@@ -14,7 +14,7 @@ void html_sentences(GString *out, const char *kind, const GPtrArray *sentences) 
 /* The page's script sorts such a cell by its text. */
 static bool reads_as_its_number(const cell *c) {
     return g_ascii_isdigit(*c->text) &&
-           fabs(g_ascii_strtod(c->text, NULL) - c->number) <= 0.005 * c->number;
+           fabs(g_ascii_strtod(c->text, nullptr) - c->number) <= 0.005 * c->number;
 }
 
 /* A page holds thousands of rows, so the end tags that HTML does not need are left out. */

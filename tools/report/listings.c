@@ -12,7 +12,7 @@ static const results *run_at(const GPtrArray *machines, guint i) {
 
 static void add_labels(table *t, const GPtrArray *machines) {
     for (guint i = 0; i < machines->len; i++) {
-        table_headings(t, machine_at(machines, i)->label, NULL);
+        table_headings(t, machine_at(machines, i)->label, nullptr);
     }
 }
 
@@ -53,13 +53,13 @@ static void add_point(table *t, const record *r) {
 
 table *points_table(const GPtrArray *machines) {
     table *t = new_table("Every measured point");
-    table_headings(t, machines->len > 1 ? "machine" : NULL, NULL);
+    table_headings(t, machines->len > 1 ? "machine" : nullptr, nullptr);
     table_headings(t, "subject", "ns a key", "95% interval", "M keys/s", "rate", "promised",
-                   "bits a key", "k", NULL);
+                   "bits a key", "k", nullptr);
     for (size_t i = 0; i < COUNT_OF(main_axes); i++) {
-        table_headings(t, as_axis_name(main_axes[i]).text, NULL);
+        table_headings(t, as_axis_name(main_axes[i]).text, nullptr);
     }
-    table_headings(t, "other settings", "unstable because", NULL);
+    table_headings(t, "other settings", "unstable because", nullptr);
     t->note = KEY_TO_MARKS;
     for (guint i = 0; i < machines->len; i++) {
         const results *run = run_at(machines, i);
@@ -101,7 +101,7 @@ static void add_fact(table *t, const json_t *value) {
 
 table *facts_table(const GPtrArray *machines) {
     table *t = new_table("Machine and build");
-    table_headings(t, "fact", NULL);
+    table_headings(t, "fact", nullptr);
     add_labels(t, machines);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < machines->len; i++) {
@@ -151,7 +151,7 @@ void tell_machine_speeds(GPtrArray *sentences, const GPtrArray *machines) {
             log_sum +=
                 yardstick ? log(yardstick->ns_per_key.value / ((const record *)r)->ns_per_key.value)
                           : 0;
-            shared += yardstick != NULL;
+            shared += yardstick != nullptr;
         }
         g_autofree char *who = g_strdup_printf("%s (%s, %s)", machine_at(machines, i)->label,
                                                context_text(run, "cpu"), leading_backend(run));

@@ -18,7 +18,7 @@ static void add_duel(chart *c, const machine *m, const duel *d) {
              : g_strdup_printf("%s: %s", opponent_of(d), as_way_of_calling(d).text);
     series *s = series_titled(c, title);
     if (!s) {
-        s = chart_add(c, title, look_of(m, peer ? title : short_name(&d->theirs->at), NULL),
+        s = chart_add(c, title, look_of(m, peer ? title : short_name(&d->theirs->at), nullptr),
                       DRAW_JOINED);
         s->look.dash = (unsigned)d->ours->at.access;
     }
@@ -36,7 +36,7 @@ static double distance_from_usual(const duel *d) {
 
 /* At that setting, the duel that we do worst in. NULL if none has that op. */
 static const duel *hardest_duel(const GArray *duels, int op) {
-    const duel *hardest = NULL;
+    const duel *hardest = nullptr;
     for (guint i = 0; i < duels->len; i++) {
         const duel *d = &g_array_index(duels, duel, i);
         int odder =

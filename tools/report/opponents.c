@@ -69,9 +69,9 @@ static table *table_by_size(const results *run, duel_range setting, slice sizes)
     table *t =
         new_table("Our speed-up over the best of %s, at %s", opponent_of(setting.first), words);
     t->note = key_to_speed_ups;
-    table_headings(t, "way of calling", NULL);
+    table_headings(t, "way of calling", nullptr);
     for (size_t i = 0; i < sizes.count; i++) {
-        table_headings(t, as_size_and_level(run, sizes.records[i]->at.size_bytes).text, NULL);
+        table_headings(t, as_size_and_level(run, sizes.records[i]->at.size_bytes).text, nullptr);
     }
     for (const duel *d = setting.first; d < setting.end; d++) {
         g_autofree char *call = describe_call(d);
@@ -97,7 +97,7 @@ static table *table_by_rate(const results *run, duel_range peer, const duel *lik
     table *t = new_table("Our speed-up over the best of %s by rate, in %s", opponent_of(like),
                          as_size_and_level(run, like->ours->at.size_bytes).text);
     t->note = key_to_speed_ups;
-    table_headings(t, "rate", NULL);
+    table_headings(t, "rate", nullptr);
     for (const duel *d = peer.first; d < peer.end; d++) {
         if (is_on_curve(d, like)) {
             g_autofree char *call = describe_call(d);
@@ -123,7 +123,7 @@ static void add_loss(table *t, const results *run, const duel *d) {
 /* A rate that was measured at one size only is a row of the table by rate, and has none of its own.
  */
 static void add_peer_tables(GPtrArray *tables, const results *run, duel_range peer) {
-    const duel *curve = NULL;
+    const duel *curve = nullptr;
     g_autoptr(GPtrArray) untold = g_ptr_array_new();
     EACH_RANGE(setting, peer, same_setting) {
         g_auto(slice) sizes = sizes_in(setting);
@@ -143,7 +143,7 @@ static void add_peer_tables(GPtrArray *tables, const results *run, duel_range pe
     }
     table *losses = new_table("Other settings in which %s is faster", opponent_of(peer.first));
     table_headings(losses, "setting", "way of calling", "size", "our speed-up", "ours", "theirs",
-                   NULL);
+                   nullptr);
     for (guint i = 0; i < untold->len; i++) {
         if (outcome_of(untold->pdata[i]) == BEHIND && !is_on_curve(untold->pdata[i], curve)) {
             add_loss(losses, run, untold->pdata[i]);
@@ -174,7 +174,7 @@ table *duel_table(const results *run, int kind) {
     table *t = new_table("Every comparison with a %s", kind_name(&(point){.kind = kind}));
     table_headings(t, "against", "way of calling", "operation", "size", "we are", "speed-up",
                    "ours", "our ns", "our rate", "our bits", "theirs", "their ns", "their rate",
-                   "their bits", "their call", "setting", NULL);
+                   "their bits", "their call", "setting", nullptr);
     t->note = KEY_TO_MARKS;
     for (guint i = 0; i < duels->len; i++) {
         const duel *d = DUEL(duels, i);
@@ -197,7 +197,7 @@ table *duel_table(const results *run, int kind) {
 
 static void tell_peer(GPtrArray *sentences, const results *run, duel_range peer) {
     size_t counts[COUNT_OF(outcome_names)] = {0};
-    const duel *worst = NULL;
+    const duel *worst = nullptr;
     for (const duel *d = peer.first; d < peer.end; d++) {
         counts[outcome_of(d)]++;
         worst = outcome_of(d) == BEHIND && (!worst || d->speed_up.value < worst->speed_up.value)
@@ -234,7 +234,7 @@ void tell_peers(GPtrArray *sentences, const results *run) {
 /* Of a group with one of ours for fixed sets: every such filter, and our fastest that takes
  * inserts. */
 static void add_fixed_sets(table *t, const results *run, slice group) {
-    const record *ours = NULL, *growing = NULL;
+    const record *ours = nullptr, *growing = nullptr;
     for (size_t i = 0; i < group.count; i++) {
         const record *r = group.records[i];
         if (r->at.kind == KIND_LAYOUT && r->at.updates == UPDATES_STATIC) {
@@ -274,7 +274,7 @@ table *fixed_sets_table(const study *s) {
     table *t = new_table("For sets that never change: %s", s->usual ? s->usual->name : "");
     t->note = KEY_TO_MARKS;
     table_headings(t, "with", "subject", "rate", "bits a key", "ns a key", "time over ours",
-                   "build, ns a key", NULL);
+                   "build, ns a key", nullptr);
     g_autoptr(GArray) groups =
         split_slice(s->usual ? s->usual->filters : (slice){0}, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
     /* At one density their rates differ widely, so that serves only if no group shares a rate. */
@@ -309,7 +309,7 @@ static void add_same_keys_row(table *t, const record *r) {
 
 /* Of the rivals and plug-ins, one at the most usual density; or NULL. */
 static const record *find_guest(slice records) {
-    const record *guest = NULL;
+    const record *guest = nullptr;
     for (size_t i = 0; i < records.count; i++) {
         const record *r = records.records[i];
         if ((r->at.kind == KIND_RIVAL || r->at.kind == KIND_PLUGIN) &&
@@ -326,7 +326,7 @@ static table *same_keys_table(const study *s, const point *guest) {
                   s->usual->name, as_size_and_level(s->run, guest->size_bytes).text);
     t->note = KEY_TO_MARKS;
     table_headings(t, "subject", "rate", "memory", "bits a key", "ns a key", "build, ns a key",
-                   "peak in build", "notes", NULL);
+                   "peak in build", "notes", nullptr);
     for (size_t i = 0; i < s->usual->filters.count; i++) {
         const record *r = s->usual->filters.records[i];
         bool again =
@@ -342,7 +342,7 @@ static table *same_keys_table(const study *s, const point *guest) {
 
 GPtrArray *same_keys_tables(const study *s) {
     g_auto(slice) sizes = s->usual ? main_sizes(s->run, s->usual->filters) : (slice){0};
-    const record *cached = NULL, *largest = NULL;
+    const record *cached = nullptr, *largest = nullptr;
     for (size_t i = 0; i < sizes.count; i++) {
         g_auto(slice) records = at_size(s->usual->filters, sizes.records[i]->at.size_bytes);
         largest = find_guest(records) ? find_guest(records) : largest;

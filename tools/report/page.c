@@ -8,12 +8,26 @@
 
 #include <string.h>
 
-/* The files of page/, as strings; CMake writes this. */
-#include "page_files.h"
+/* The page's files are built into the command. */
+static const char page_html[] = {
+#embed "page/page.html" suffix(, 0)
+};
+static const char style_css[] = {
+#embed "page/style.css" suffix(, 0)
+};
+static const char figure_js[] = {
+#embed "page/figure.js" suffix(, 0)
+};
+static const char explorer_js[] = {
+#embed "page/explorer.js" suffix(, 0)
+};
+static const char table_js[] = {
+#embed "page/table.js" suffix(, 0)
+};
 
 static void write_figure(GString *out, const machine *m, const char *name) {
     for (size_t i = 0; figure_name(i); i++) {
-        html_figure(out, g_str_equal(figure_name(i), name) ? m->figures->pdata[i] : NULL);
+        html_figure(out, g_str_equal(figure_name(i), name) ? m->figures->pdata[i] : nullptr);
     }
 }
 
@@ -28,7 +42,7 @@ static void write_gallery(GString *out, const machine *m, const char *const *nam
     g_string_append_printf(out, figures->len ? "<div class=\"gallery\">%s</div>\n" : "%s",
                            figures->str);
 }
-#define GALLERY(out, m, ...) write_gallery(out, m, (const char *const[]){__VA_ARGS__, NULL})
+#define GALLERY(out, m, ...) write_gallery(out, m, (const char *const[]){__VA_ARGS__, nullptr})
 
 static void write_remarks(GString *out, const machine *m,
                           void (*tell)(GPtrArray *, const results *)) {
@@ -167,16 +181,16 @@ static const struct {
     folding folding;
     machine_writer each;
     void (*all)(GString *, const report *);
-} sections[] = {{"classic", "Blocked against classic", OPEN, write_classic, NULL},
-                {"machines", "Machines", OPEN, NULL, write_machines},
-                {"winners", "Which layout when", FOLDED, write_winners, NULL},
-                {"curves", "Measured curves", FOLDED, write_curves, NULL},
-                {"peers", "Peers", FOLDED, write_peers, NULL},
-                {"rivals", "Rivals and plug-ins", FOLDED, write_rivals, NULL},
-                {"trust", "Promised rates and noise", FOLDED, write_trust, NULL},
-                {"sweeps", "Size, threads and more", FOLDED, NULL, write_sweeps},
-                {"points", "All points", LONG, NULL, write_points},
-                {"facts", "Machine and build", FOLDED, NULL, write_facts}};
+} sections[] = {{"classic", "Blocked against classic", OPEN, write_classic, nullptr},
+                {"machines", "Machines", OPEN, nullptr, write_machines},
+                {"winners", "Which layout when", FOLDED, write_winners, nullptr},
+                {"curves", "Measured curves", FOLDED, write_curves, nullptr},
+                {"peers", "Peers", FOLDED, write_peers, nullptr},
+                {"rivals", "Rivals and plug-ins", FOLDED, write_rivals, nullptr},
+                {"trust", "Promised rates and noise", FOLDED, write_trust, nullptr},
+                {"sweeps", "Size, threads and more", FOLDED, nullptr, write_sweeps},
+                {"points", "All points", LONG, nullptr, write_points},
+                {"facts", "Machine and build", FOLDED, nullptr, write_facts}};
 
 /* Fills the template's {{slots}} in one pass, so that nothing put into one is read as another. */
 static char *fill_template(const char *const slots[][2], size_t count) {

@@ -56,7 +56,7 @@ table *promise_table(const results *run) {
         "The worst of many counts is often high by chance, so a promise counts as broken only "
         "when the whole 95% interval is well above it.";
     table_headings(t, "subject", "promise", "times the promise", "worst on", "keys", "promised",
-                   "measured", "shapes tried", NULL);
+                   "measured", "shapes tried", nullptr);
     for (guint i = 0; i < subjects->len; i++) {
         slice shapes = g_array_index(subjects, slice, i);
         const record *r = worst_of(shapes);

@@ -10,7 +10,7 @@ static const record *best_at_density(slice records) {
     for (size_t i = 0; i < records.count; i++) {
         lowest = fmin(lowest, fmax(rate_of(records.records[i]), records.records[i]->at.target_fpr));
     }
-    const record *best = NULL;
+    const record *best = nullptr;
     for (size_t i = 0; i < records.count; i++) {
         const record *r = records.records[i];
         bool accurate = rate_of(r) <= 1.1 * lowest;
@@ -146,7 +146,7 @@ static uint64_t size_to_plot(const machine *m, bool cached) {
 }
 
 static chart *curve_file(const machine *m, bool cached) {
-    return size_to_plot(m, cached) ? curve_figure(m, size_to_plot(m, cached)) : NULL;
+    return size_to_plot(m, cached) ? curve_figure(m, size_to_plot(m, cached)) : nullptr;
 }
 
 chart *largest_curve_figure(const machine *m) {
@@ -160,7 +160,7 @@ chart *cached_curve_figure(const machine *m) {
 chart *density_figure(const machine *m) {
     const situation *where = m->study.usual;
     if (!where) {
-        return NULL;
+        return nullptr;
     }
     uint64_t size_bytes = size_to_plot(m, size_to_plot(m, true) != 0);
     g_auto(slice) records = at_size(where->filters, size_bytes);
@@ -176,14 +176,15 @@ chart *density_figure(const machine *m) {
     g_autoptr(GArray) subjects = subjects_to_plot(records);
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) points = along_densities(g_array_index(subjects, slice, i));
-        series *measured = add_series(c, m, &points.records[0]->at, DRAW_POINTS), *promised = NULL;
+        series *measured = add_series(c, m, &points.records[0]->at, DRAW_POINTS),
+               *promised = nullptr;
         for (size_t j = 0; j < points.count; j++) {
             const record *r = points.records[j];
             interval bits = exactly(r->real_bits_per_key);
             series_add(measured, (datum){bits, r->fpr, describe_record(m->study.run, r)});
             shade_if_modelled(c, r);
             if (r->fpr_model > 0 && (!r->at.sizes_itself || is_ours(&r->at))) {
-                promised = promised ? promised : chart_add(c, NULL, measured->look, DRAW_LINE);
+                promised = promised ? promised : chart_add(c, nullptr, measured->look, DRAW_LINE);
                 series_add(promised, (datum){.x = bits, .y = exactly(r->fpr_model)});
             }
         }

@@ -2,7 +2,7 @@
 
 /* Layouts differ most clearly in a filter that the L2 cache holds. */
 #define CLEAREST_SIZE (256.0 * KIB)
-#define USUAL_RATE 0.01
+constexpr double USUAL_RATE = 0.01;
 
 const char *short_name(const point *p) {
     if (!p->k_asked || p->kind == KIND_PEER || p->target_fpr > 0) {
@@ -37,14 +37,14 @@ static void add_situation(const sorter *s, const point *at, const char *backend)
         g_ptr_array_new_with_free_func((GDestroyNotify)estimator_free);
     for (size_t i = s->first; i < s->end; i++) {
         estimator *e = estimator_new(&s->runs[i], run_label(s->runs, s->count, i), at,
-                                     several ? NULL : backend);
+                                     several ? nullptr : backend);
         g_ptr_array_add(estimators, e);
         shared &= e->records.count > 0;
     }
     if (shared) {
         g_autofree char *settings = describe_settings(at, SITUATION_VARIES);
         bool usual = g_str_equal(backend, leading_backend(&s->runs[s->first]));
-        g_autofree char *name = g_strjoin(", ", settings, usual ? NULL : backend, NULL);
+        g_autofree char *name = g_strjoin(", ", settings, usual ? nullptr : backend, nullptr);
         situation added = {*at, g_intern_string(name), ((estimator *)estimators->pdata[0])->records,
                            g_ptr_array_ref(estimators)};
         added.at.backend = backend;

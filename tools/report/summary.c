@@ -7,7 +7,7 @@ enum { MOST_COLUMNS = 4 };
 
 /* The classic layout at the record's size, with its backend if that was measured. Or NULL. */
 static const record *classic_beside(slice times, const point *p) {
-    const record *classic = NULL;
+    const record *classic = nullptr;
     for (size_t i = 0; i < times.count; i++) {
         const point *other = &times.records[i]->at;
         if (is_classic(other) && other->size_bytes == p->size_bytes &&
@@ -40,7 +40,7 @@ static table *times_table(const results *run, slice times) {
     g_autofree char *settings = describe_settings(first, TABLE_AXES);
     table *t = new_table("%s: ns a key%s", settings,
                          classic_beside(times, first) ? ", and speed-up over classic" : "");
-    table_headings(t, "layout", "k", "rate", NULL);
+    table_headings(t, "layout", "k", "rate", nullptr);
     size_t shown = smaller(sizes.count, MOST_COLUMNS);
     for (size_t i = 0; i < shown; i++) {
         columns[i] = &sizes.records[i * (sizes.count - 1) / larger(shown - 1, 1)]->at;
@@ -63,10 +63,10 @@ void print_summary(const results *run) {
     if (run->count == 0) {
         return;
     }
-    g_auto(slice) usual = choose_slice(run, TABLE_AXES | VARY(AXIS_OP), AXES, NULL);
+    g_auto(slice) usual = choose_slice(run, TABLE_AXES | VARY(AXIS_OP), AXES, nullptr);
     g_auto(slice) ops = distinct(usual, AXIS_OP);
     for (size_t i = 0; i < ops.count; i++) {
-        g_auto(slice) times = slice_like(run, &ops.records[i]->at, TABLE_AXES, NULL);
+        g_auto(slice) times = slice_like(run, &ops.records[i]->at, TABLE_AXES, nullptr);
         g_autoptr(table) t = times_table(run, times);
         print_table(t);
     }

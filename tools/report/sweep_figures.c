@@ -74,7 +74,7 @@ static const sweep sweeps[] = {
 };
 
 const char *sweep_name(size_t index) {
-    return index < COUNT_OF(sweeps) ? sweeps[index].name : NULL;
+    return index < COUNT_OF(sweeps) ? sweeps[index].name : nullptr;
 }
 
 static char *describe_in_sweep(const results *run, const record *r) {
@@ -107,7 +107,7 @@ static void add_points(series *line, const results *run, const sweep *f, slice r
 
 /* Keeps the records of the instruction set that the report leads with, or else the first's. */
 static const char *keep_one_backend(const study *s, slice *data) {
-    const char *backend = NULL;
+    const char *backend = nullptr;
     for (size_t i = 0; i < data->count; i++) {
         const char *own = instruction_set(s->run, data->records[i]);
         backend = own && (!backend || (s->usual && g_str_equal(own, s->usual->at.backend)))
@@ -145,11 +145,11 @@ chart *sweep_figure(const machine *m, size_t index) {
 
     g_auto(slice) data = choose_slice(run, varying, f->x, f->accept);
     if (data.count == 0) {
-        return NULL;
+        return nullptr;
     }
     const char *backend = keep_one_backend(&m->study, &data);
     g_autofree char *settings = describe_settings(&data.records[0]->at, varying);
-    chart *c = sweep_chart(f, g_strjoin(", ", settings, backend, NULL));
+    chart *c = sweep_chart(f, g_strjoin(", ", settings, backend, nullptr));
     mark_caches(c, run);
     g_autoptr(GArray) lines = split_by_name(data, dashed);
     g_auto(slice) dashes = dashed ? distinct(data, f->dashed) : (slice){0};
@@ -185,7 +185,7 @@ static datum ratio_datum(const results *run, const record *slower, const record 
 chart *classic_figure(const machine *m) {
     g_auto(slice) layouts = beside_classic(m->study.run);
     if (layouts.count == 0) {
-        return NULL;
+        return nullptr;
     }
     const point *first = &layouts.records[0]->at;
     chart *c =
@@ -199,7 +199,7 @@ chart *classic_figure(const machine *m) {
     g_autoptr(GArray) subjects = split_by_name(layouts, VARY(AXIS_THREADS));
     for (guint i = 0; i < subjects->len; i++) {
         g_auto(slice) sizes = distinct(g_array_index(subjects, slice, i), AXIS_SIZE);
-        series *line = NULL;
+        series *line = nullptr;
         for (size_t j = 0; j < sizes.count; j++) {
             const record *r = sizes.records[j], *classic = classic_for(layouts, r);
             if (classic && classic != r && r->at.threads == first->threads) {
@@ -218,7 +218,7 @@ chart *threads_figure(const machine *m) {
     g_auto(slice) layouts = beside_classic(m->study.run);
     uint64_t threads = most_threads(layouts);
     if (threads == 1) {
-        return NULL;
+        return nullptr;
     }
     g_autofree char *settings = describe_settings(
         &layouts.records[0]->at, VARY_SUBJECT | VARY(AXIS_SIZE) | VARY(AXIS_THREADS));
@@ -232,11 +232,11 @@ chart *threads_figure(const machine *m) {
     g_autoptr(GArray) subjects = split_by_name(layouts, 0);
     g_auto(slice) sizes = main_sizes(m->study.run, layouts);
     for (guint i = 0; i < subjects->len; i++) {
-        series *points = NULL;
+        series *points = nullptr;
         for (size_t j = 0; j < sizes.count; j++) {
             point at = sizes.records[j]->at;
             at.threads = threads;
-            const record *r = find_in(g_array_index(subjects, slice, i), NULL, &at,
+            const record *r = find_in(g_array_index(subjects, slice, i), nullptr, &at,
                                       VARY(AXIS_SIZE) | VARY(AXIS_THREADS));
             if (r && one_thread_for(layouts, r)) {
                 datum d = ratio_datum(m->study.run, one_thread_for(layouts, r), r, "one thread");
@@ -267,7 +267,7 @@ chart *backends_figure(const machine *m) {
         }
     }
     if (fullest.count == 0) {
-        return NULL;
+        return nullptr;
     }
     chart *c =
         chart_new((chart){.on_page = true,
@@ -301,7 +301,7 @@ static void add_machine(chart *c, const machine *m, const point *like, const cha
         slice records = g_array_index(subjects, slice, i);
         if (g_str_equal(short_name(&records.records[0]->at), name)) {
             g_autofree char *title = g_strdup_printf("%s, %s", name, m->label);
-            series *line = chart_add(c, title, look_of(m, m->label, NULL), DRAW_JOINED);
+            series *line = chart_add(c, title, look_of(m, m->label, nullptr), DRAW_JOINED);
             line->look.dash = find_layout(name) == BB_LAYOUT_CLASSIC;
             add_points(line, m->study.run, &sweeps[0], records);
             for (guint j = 0; j < line->data->len; j++) {
@@ -318,7 +318,7 @@ chart *machines_figure(const GPtrArray *machines) {
     const machine *first = machines->pdata[0];
     g_auto(slice) usual = choose_slice(first->study.run, varying, AXES, can_be_recommended);
     if (machines->len < 2 || usual.count == 0) {
-        return NULL;
+        return nullptr;
     }
     const record *shown = usual.records[0];
     for (size_t i = 0; i < usual.count; i++) {

@@ -77,7 +77,7 @@ cell *table_put(table *t, const char *row_name, const char *heading, double numb
     while (table_cell(t, 0, column) && !g_str_equal(table_cell(t, 0, column)->text, heading)) {
         column++;
     }
-    table_headings(t, table_cell(t, 0, column) ? NULL : heading, NULL);
+    table_headings(t, table_cell(t, 0, column) ? nullptr : heading, nullptr);
     if (row == t->rows->len) {
         table_row(t);
         table_words(t, "%s", row_name);
@@ -95,7 +95,7 @@ cell *table_put(table *t, const char *row_name, const char *heading, double numb
 
 const cell *table_cell(const table *t, size_t row, size_t column) {
     const GArray *cells = t->rows->pdata[row];
-    return column < cells->len ? &g_array_index(cells, cell, column) : NULL;
+    return column < cells->len ? &g_array_index(cells, cell, column) : nullptr;
 }
 
 bool is_numeric_column(const table *t, size_t column) {

@@ -115,7 +115,7 @@ view make_view(const machine *m, const situation *where, uint64_t keys, const GA
         need n = need_for(where, (question){keys, g_array_index(rates, double, i)});
         g_auto(evidence) e = estimate(where->estimators, &n);
         g_auto(advice) a = advise(&n, &e);
-        bool answered = a.best != NULL;
+        bool answered = a.best != nullptr;
         json_array_append_new(v.answers, answered ? answer_to_json(&a) : json_null());
         if (answered) {
             add_points(v.curve, m, &a, a.ranked);

@@ -3,8 +3,8 @@
 #include "figures.h"
 
 enum { COLUMNS = 20, ROWS = 18 };
-#define LEAST_MISS_NS 0.1
-#define MOST_MISS_NS 1e5
+constexpr double LEAST_MISS_NS = 0.1;
+constexpr double MOST_MISS_NS = 1e5;
 
 static interval cell_edges(double low, double high, unsigned index, unsigned cells) {
     double step = pow(high / low, 1.0 / cells), start = low * pow(step, index);
@@ -42,12 +42,12 @@ static void add_column(chart *c, const machine *m, interval keys) {
 chart *winner_map(const machine *m) {
     const situation *usual = m->study.usual;
     if (!usual || usual->at.op != OP_LOOKUP || usual->at.hit_rate == 1) {
-        return NULL;
+        return nullptr;
     }
     g_auto(slice) sizes = distinct(usual->filters, AXIS_SIZE),
                   subjects = distinct(usual->filters, AXIS_SUBJECT);
     if (sizes.count < 2 || subjects.count < 2) {
-        return NULL;
+        return nullptr;
     }
     chart *c = chart_new(
         (chart){.on_page = true,

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define TOLERATED_SURPLUS 0.1
+constexpr double TOLERATED_SURPLUS = 0.1;
 
 double doubt_in(double keys) {
     return 3 * sqrt(keys) + 1;

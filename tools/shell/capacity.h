@@ -8,7 +8,7 @@
 
 #include <blockbloom.h>
 
-#define HIGHEST_UNSTATED_RATE 0.5
+constexpr double HIGHEST_UNSTATED_RATE = 0.5;
 
 /* How far the library's estimate of a number of keys may be off. */
 double doubt_in(double keys);

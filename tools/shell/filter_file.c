@@ -34,7 +34,7 @@ static bool refuse_file(const filter_file *file, bb_status status) {
     }
     char start[FILTER_HEADER_BYTES];
     ssize_t size = pread(file->in.descriptor, start, sizeof start, 0);
-    const char *format = size > 0 ? foreign_format(start, (size_t)size) : NULL;
+    const char *format = size > 0 ? foreign_format(start, (size_t)size) : nullptr;
     return format && g_str_has_prefix(format, "is compressed")
                ? fail("%s %s", file->name, format)
                : fail("%s: %s%s", file->name, bb_status_message(status),
@@ -73,8 +73,8 @@ static void explain_lost_page(int signal_number) {
 
 /* Neither a pipe nor a file on some network file systems can be mapped. */
 static bool map_file(filter_file *file) {
-    void *mapping = mmap(NULL, file->in.size, PROT_READ, MAP_SHARED, file->in.descriptor, 0);
-    file->mapping = mapping == MAP_FAILED ? NULL : mapping;
+    void *mapping = mmap(nullptr, file->in.size, PROT_READ, MAP_SHARED, file->in.descriptor, 0);
+    file->mapping = mapping == MAP_FAILED ? nullptr : mapping;
     return file->mapping && fstat(file->in.descriptor, &file->seen) == 0;
 }
 

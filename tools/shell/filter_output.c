@@ -67,7 +67,7 @@ bool would_lose_keys(const held_file *out, const bb_filter *filter) {
         return false;
     }
     /* One that cannot be read may hold anything. */
-    g_autoptr(GMappedFile) file = g_mapped_file_new(out->path, false, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(out->path, false, nullptr);
     bb_handle handle;
     const bb_filter *old;
     return !file ||

@@ -1,7 +1,7 @@
 #include "key_labels.h"
 
 bool labels_from_options(const arguments *args, const key_input *format, key_labels *labels) {
-    *labels = (key_labels){.lowercased = option(args, "ignore-case") != NULL};
+    *labels = (key_labels){.lowercased = option(args, "ignore-case") != nullptr};
     if (option(args, "key-type") || labels->lowercased) {
         labels->form = format->integers ? BB_KEY_FORM_INTEGERS : BB_KEY_FORM_BYTES;
     }
@@ -66,7 +66,7 @@ bool settle_key_form(key_labels *labels, const key_batch *batch) {
         }
         note("%s does not say what its keys are; reading strings, as with --key-type strings",
              labels->unstated);
-        labels->unstated = NULL;
+        labels->unstated = nullptr;
     }
     return true;
 }

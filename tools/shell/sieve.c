@@ -48,13 +48,13 @@ static void start_catching_signals(void) {
     const struct sigaction action = {.sa_handler = catch_signal};
     for (size_t i = 0; i < COUNT_OF(stops); i++) {
         struct sigaction before;
-        if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
-            sigaction(stops[i], &action, NULL);
+        if (sigaction(stops[i], nullptr, &before) == 0 && before.sa_handler != SIG_IGN) {
+            sigaction(stops[i], &action, nullptr);
         }
     }
     signal(SIGPIPE, SIG_IGN);
-    sigaction(SIGALRM, &action, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){{1, 0}, {1, 0}}, NULL);
+    sigaction(SIGALRM, &action, nullptr);
+    setitimer(ITIMER_REAL, &(struct itimerval){{1, 0}, {1, 0}}, nullptr);
 }
 
 static bb_keys as_keys(const sieve *s, const uint64_t *words, size_t count) {
@@ -218,7 +218,7 @@ bool run_sieve(sieve_job *job, int *stop_signal) {
     bool piped = fstat(STDOUT_FILENO, &info) == 0 && S_ISFIFO(info.st_mode);
     s->out.limit = piped ? PIPE_BUF : OUTPUT_BYTES;
     bool finished = take_all(s);
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, nullptr);
     *stop_signal = caught_signal;
     /* A program that quit early has left rows unread. To repeat them is better than to lose them.
      */

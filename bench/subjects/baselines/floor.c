@@ -15,7 +15,7 @@ static const char *plan(bb_subject_spec *spec) {
     spec->k = 1;
     return spec->size_bytes < 64 || spec->size_bytes / 64 > UINT32_MAX
                ? "it takes 64 bytes to 256 GiB"
-               : NULL;
+               : nullptr;
 }
 
 /* One multiply scatters sequential keys too. */
@@ -82,7 +82,7 @@ LOOP void start_group(bare_array array, const uint64_t *keys, uint64_t *offsets,
 }
 
 LOOP size_t touch_batch(bare_array array, bb_keys batch, bool write, bool far) {
-    _Alignas(64) uint64_t ring[RING][GROUP];
+    alignas(64) uint64_t ring[RING][GROUP];
     const uint64_t *keys = batch.items;
     size_t groups = batch.count / GROUP, in_flight = smaller(groups, RING);
     uint64_t total = 0;
@@ -107,12 +107,10 @@ LOOP size_t touch_batch(bare_array array, bb_keys batch, bool write, bool far) {
         const bare_array *array = filter;                                             \
         return touch(array->bits, offset_of(key, array->size), write) & 1;            \
     }                                                                                 \
-    LOOP size_t name##_near(void *filter, bb_keys keys, const request *r) {           \
-        (void)r;                                                                      \
+    LOOP size_t name##_near(void *filter, bb_keys keys, const request *) {            \
         return touch_batch(*(bare_array *)filter, keys, write, false);                \
     }                                                                                 \
-    LOOP size_t name##_far(void *filter, bb_keys keys, const request *r) {            \
-        (void)r;                                                                      \
+    LOOP size_t name##_far(void *filter, bb_keys keys, const request *) {             \
         return touch_batch(*(bare_array *)filter, keys, write, true);                 \
     }                                                                                 \
     static size_t name(void *const *filters, const request *r) {                      \

@@ -3,8 +3,7 @@
 #include "subjects/build.h"
 #include "subjects/loops.h"
 
-static size_t discard(void *const *filters, const request *r) {
-    (void)filters, (void)r;
+static size_t discard(void *const *, const request *) {
     return 0;
 }
 

@@ -9,7 +9,7 @@ enum { K = 8 };
 static const char *plan(bb_subject_spec *spec) {
     spec->k = K;
     spec->fpr = bb_predict_fpr(BB_LAYOUT_SECTORIZED, K, spec->size_bytes / 64 * 64, spec->keys);
-    return spec->size_bytes < 64 ? "it needs a whole cache line" : NULL;
+    return spec->size_bytes < 64 ? "it needs a whole cache line" : nullptr;
 }
 
 LOOP bool visit(const bare_array *array, uint64_t key, bool insert) {
@@ -37,11 +37,11 @@ LOOP bool insert_one(void *filter, uint64_t key) {
     return false;
 }
 
-__attribute__((flatten)) static size_t lookup(void *const *filters, const request *r) {
+[[gnu::flatten]] static size_t lookup(void *const *filters, const request *r) {
     return each_integer(filters, r, lookup_one);
 }
 
-__attribute__((flatten)) static size_t insert(void *const *filters, const request *r) {
+[[gnu::flatten]] static size_t insert(void *const *filters, const request *r) {
     return each_integer(filters, r, insert_one);
 }
 

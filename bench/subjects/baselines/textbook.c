@@ -52,7 +52,7 @@ void textbook_bytes3_hashes(bb_bytes key, uint64_t hashes[3]) {
 static const char *plan_slots(bb_subject_spec *spec, unsigned k, uint64_t slots) {
     spec->k = k;
     spec->fpr = bb_predict_fpr(BB_LAYOUT_CLASSIC, k, slots / 64 * 8, spec->keys);
-    return NULL;
+    return nullptr;
 }
 
 static const char *plan_poly6(bb_subject_spec *spec) {

@@ -31,12 +31,7 @@ template <class T> struct prepared_memory {
         return reinterpret_cast<T *>(bits);
     }
     void deallocate(T * /*memory*/, std::size_t /*count*/) {}
-    bool operator==(const prepared_memory &other) const {
-        return bits == other.bits;
-    }
-    bool operator!=(const prepared_memory &other) const {
-        return bits != other.bits;
-    }
+    bool operator==(const prepared_memory &other) const = default;
 };
 
 namespace bloom = boost::bloom;

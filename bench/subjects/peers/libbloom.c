@@ -23,7 +23,7 @@ static const char *plan(bb_subject_spec *spec) {
     spec->k = (unsigned)filter.hashes;
     spec->fpr = bb_predict_fpr(BB_LAYOUT_CLASSIC, spec->k, spec->size_bytes / 8 * 8, spec->keys);
     bloom_free(&filter);
-    return asked && asked != spec->k ? "it fixes its own k" : NULL;
+    return asked && asked != spec->k ? "it fixes its own k" : nullptr;
 }
 
 static void reset(void *filter) {
@@ -33,7 +33,7 @@ static void reset(void *filter) {
 static void *create(const bb_subject_spec *spec) {
     struct bloom filter;
     if (!start(&filter, spec)) {
-        return NULL;
+        return nullptr;
     }
     reset(&filter); /* touches every page */
     return g_memdup2(&filter, sizeof filter);

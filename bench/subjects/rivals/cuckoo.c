@@ -9,7 +9,7 @@
 enum { SLOTS = 4, MOST_BUCKETS_SEARCHED = 8192 };
 
 /* The paper reaches 95% before the first insert fails. */
-#define LOAD 0.94
+constexpr double LOAD = 0.94;
 
 typedef struct {
     bare_array array;
@@ -124,8 +124,8 @@ LOOP bool make_room(const cuckoo *c, uint64_t first, uint64_t second, unsigned b
 }
 
 /* Kept out of the loops, whose registers it would crowd. */
-__attribute__((noinline)) static bool make_room_apart(cuckoo c, uint64_t first, uint64_t second,
-                                                      unsigned bits) {
+[[gnu::noinline]] static bool make_room_apart(cuckoo c, uint64_t first, uint64_t second,
+                                              unsigned bits) {
     return bits == 8    ? make_room(&c, first, second, 8)
            : bits == 12 ? make_room(&c, first, second, 12)
                         : make_room(&c, first, second, 16);
@@ -163,12 +163,12 @@ static const char *plan(bb_subject_spec *spec, unsigned bits) {
     spec->fpr = -expm1(fingerprints_met * log1p(-1 / (double)slot_mask(bits)));
     return spec->keys > spec->capacity ? "it cannot hold more than its capacity"
            : buckets > UINT32_MAX      ? "it takes up to 16 billion keys"
-                                       : NULL;
+                                       : nullptr;
 }
 
 static void *create(const bb_subject_spec *spec) {
     cuckoo c = {.buckets = buckets_for(spec->capacity), mix_integer(spec->seed), spec->hashed};
-    return bare_array_open(&c.array, spec, sizeof(uint64_t)) ? g_memdup2(&c, sizeof c) : NULL;
+    return bare_array_open(&c.array, spec, sizeof(uint64_t)) ? g_memdup2(&c, sizeof c) : nullptr;
 }
 
 /* Until there are misses to hide, a plain loop is faster than chunks. */
@@ -191,12 +191,16 @@ CUCKOO(16)
 
 enum { FLAGS = BB_SUBJECT_MIXES | BB_SUBJECT_SIZES_ITSELF | BB_SUBJECT_DELETES };
 
-#define DESCRIBE(bits)                                                                             \
-    {                                                                                              \
-        "cuckoo" #bits, FLAGS, plan##bits, create, BARE_ARRAY_UPKEEP,                              \
-            .insert = insert##bits, .may_contain = may_contain##bits, .lookup_loop = lookup##bits, \
-            .insert_loop = insert_many##bits                                                       \
-    }
+#define DESCRIBE(bits)                 \
+    {"cuckoo" #bits,                   \
+     FLAGS,                            \
+     plan##bits,                       \
+     create,                           \
+     BARE_ARRAY_UPKEEP,                \
+     .insert = insert##bits,           \
+     .may_contain = may_contain##bits, \
+     .lookup_loop = lookup##bits,      \
+     .insert_loop = insert_many##bits}
 
 static const bb_subject subjects[] = {DESCRIBE(8), DESCRIBE(12), DESCRIBE(16)};
 EXPORT_SUBJECTS(subjects);

@@ -9,7 +9,7 @@
 
 enum { MOST_ATTEMPTS = 100, ATTEMPTS_BEFORE_SORTING = 2, LONGEST_SEGMENT_LOG = 18 };
 enum { FEW_SEGMENTS = 64 };
-#define MOST_KEYS_A_START 0.9
+constexpr double MOST_KEYS_A_START = 0.9;
 #define MOST_KEYS 3500000000 /* so that slots have 32-bit numbers */
 
 typedef struct {
@@ -62,8 +62,7 @@ LOOP places places_of(shape s, uint64_t hash) {
                     (uint32_t)(hash ^ hash >> 32)};
 }
 
-LOOP places locate(const fuse *f, uint64_t word, unsigned bits) {
-    (void)bits;
+LOOP places locate(const fuse *f, uint64_t word, unsigned) {
     return places_of(f->shape, hash_of(f, word));
 }
 
@@ -227,7 +226,8 @@ static size_t drop_repeats(uint64_t *words, size_t count) {
 static bool build(void *filter, const uint64_t *words, size_t count) {
     fuse *f = filter;
     bb_subject_memory *memory = f->memory;
-    uint64_t *room = memory->allocate(memory, 8 * scratch_words(count, f->shape)), *distinct = NULL;
+    uint64_t *room = memory->allocate(memory, 8 * scratch_words(count, f->shape)),
+             *distinct = nullptr;
     const size_t given = count;
     bool built = false;
     for (unsigned i = 0; room && !built && i < MOST_ATTEMPTS; i++) {
@@ -250,7 +250,7 @@ static const char *plan(bb_subject_spec *spec, unsigned bits) {
     spec->size_bytes = slots_of(form) * bits / 8;
     spec->scratch_bytes = 8 * scratch_words(spec->keys, form);
     spec->fpr = ldexp(1, -(int)bits);
-    return spec->keys > MOST_KEYS ? "it takes up to 3.5 billion keys" : NULL;
+    return spec->keys > MOST_KEYS ? "it takes up to 3.5 billion keys" : nullptr;
 }
 
 static void *create(const bb_subject_spec *spec, unsigned bits) {
@@ -259,7 +259,7 @@ static void *create(const bb_subject_spec *spec, unsigned bits) {
               bits,
               spec->hashed,
               spec->memory};
-    return bare_array_open(&f.array, spec, 0) ? g_memdup2(&f, sizeof f) : NULL;
+    return bare_array_open(&f.array, spec, 0) ? g_memdup2(&f, sizeof f) : nullptr;
 }
 
 #define FUSE(bits)                                                     \
@@ -277,12 +277,15 @@ static void *create(const bb_subject_spec *spec, unsigned bits) {
 FUSE(8)
 FUSE(16)
 
-#define DESCRIBE(bits)                                                                      \
-    {                                                                                       \
-        "fuse" #bits, BB_SUBJECT_MIXES | BB_SUBJECT_SIZES_ITSELF, plan##bits, create##bits, \
-            BARE_ARRAY_UPKEEP, .build = build, .may_contain = may_contain##bits,            \
-                               .lookup_loop = lookup##bits                                  \
-    }
+#define DESCRIBE(bits)                           \
+    {"fuse" #bits,                               \
+     BB_SUBJECT_MIXES | BB_SUBJECT_SIZES_ITSELF, \
+     plan##bits,                                 \
+     create##bits,                               \
+     BARE_ARRAY_UPKEEP,                          \
+     .build = build,                             \
+     .may_contain = may_contain##bits,           \
+     .lookup_loop = lookup##bits}
 
 static const bb_subject subjects[] = {DESCRIBE(8), DESCRIBE(16)};
 EXPORT_SUBJECTS(subjects);

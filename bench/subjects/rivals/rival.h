@@ -19,7 +19,7 @@ typedef struct {
 /* The places of a chunk of keys, member by member, so that the compiler can work them out in
  * vectors. */
 typedef struct {
-    _Alignas(64) uint32_t at[3][CHUNK_KEYS], fingerprint[CHUNK_KEYS];
+    alignas(64) uint32_t at[3][CHUNK_KEYS], fingerprint[CHUNK_KEYS];
 } chunk_places;
 
 typedef struct {
@@ -93,8 +93,7 @@ LOOP size_t each_chunk(void *filter, bb_keys keys, steps step, bool far) {
     LOOP bool name##_one(void *filter, uint64_t word) {                                      \
         return act(filter, locate(filter, word, width), width);                              \
     }                                                                                        \
-    LOOP size_t name##_batch(void *filter, bb_keys keys, const request *r) {                 \
-        (void)r;                                                                             \
+    LOOP size_t name##_batch(void *filter, bb_keys keys, const request *) {                  \
         return each_chunk(filter, keys, (steps){name##_locate, name##_prefetch, name##_act}, \
                           ((const type *)filter)->array.size >= PREFETCH_FROM_BYTES);        \
     }                                                                                        \

@@ -1,5 +1,5 @@
 # A user's project: with FROM_GIT it fetches blockbloom, and otherwise finds it installed.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(consumer C)
 
 if(FROM_GIT)
