@@ -19,7 +19,7 @@ static unsigned next_k(const bb_search *search, unsigned from, int step) {
     return 0;
 }
 
-/* The rate has one minimum over k, so the walk ends where it stops falling. */
+/* Ends where the rate stops falling. Except in a small ribbon, it has only one minimum over k. */
 static void walk_k(bb_search *search) {
     bb_design *design = &search->design;
     unsigned start = design->k;
@@ -109,6 +109,21 @@ static double hopeless_bytes(const bb_search *search, double fpr) {
     return 0.97 * (double)search->keys * classic_bits_per_key(k, fpr) / 8;
 }
 
+/* Finds a better k for a design that meets `fpr` and has just become smaller. */
+static void tune_k(bb_search *search, double fpr) {
+    const bb_search before = *search;
+    const unsigned likely = likely_k(search);
+    if (likely + 1 < before.design.k) { /* as when a tiny filter loses a block */
+        take_k(search, likely);
+    }
+    walk_k(search);
+    /* A small ribbon gains rows in steps, so its rate has several minima over k. The walk from
+     * the likely k can then end at one that is too high. */
+    if (search->rate > fpr) {
+        *search = before;
+    }
+}
+
 /* Grows by big steps to a size that meets the rate, then trims the size and tunes k in turn. */
 bool bb_search_size(bb_search *search, double fpr, double most_bytes) {
     bb_design *design = &search->design;
@@ -134,11 +149,7 @@ bool bb_search_size(bb_search *search, double fpr, double most_bytes) {
         uint64_t before = design->size;
         fewest_blocks(search, fpr);
         if (design->size < before) {
-            unsigned likely = likely_k(search);
-            if (likely + 1 < k) { /* as when a tiny filter loses a block */
-                take_k(search, likely);
-            }
-            walk_k(search);
+            tune_k(search, fpr);
         }
     }
     return true;

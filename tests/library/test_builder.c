@@ -120,6 +120,21 @@ TEST(thousands_of_ribbons_each_keep_their_promise) {
     assert_near(passed, expected, 0.01);
 }
 
+/* At these counts, a small ribbon's rate rises and falls again as k grows. */
+TEST(no_count_of_keys_leaves_a_rate_out_of_reach) {
+    static const size_t counts[] = {93, 124, 147, 186};
+    shape_keys(0, 0, 186);
+    for (size_t i = 0; i < LENGTH(counts); i++) {
+        for (unsigned step = 0; step <= 180; step++) {
+            const bb_options options = {.fpr = pow(10, -0.3 - step / 20.0),
+                                        .layout = BB_LAYOUT_RIBBON};
+            bb_filter *ribbon = build(options, keys, counts[i]);
+            assert_true(bb_estimate(ribbon).fpr <= options.fpr);
+            bb_destroy(ribbon);
+        }
+    }
+}
+
 /* The estimate is what the promise rests on, so it must also see a ribbon that is bad. */
 TEST(a_crowded_ribbon_has_the_rate_that_is_estimated) {
     enum { COUNT = 50000, PROBES = 2000000 };
@@ -247,6 +262,7 @@ int main(void) {
         cmocka_unit_test(order_and_repeats_change_no_bit),
         cmocka_unit_test(a_builder_goes_on_after_finishing),
         cmocka_unit_test(thousands_of_ribbons_each_keep_their_promise),
+        cmocka_unit_test(no_count_of_keys_leaves_a_rate_out_of_reach),
         cmocka_unit_test(a_crowded_ribbon_has_the_rate_that_is_estimated),
         cmocka_unit_test(a_ribbon_is_a_quarter_smaller),
         cmocka_unit_test(a_ribbon_is_an_ordinary_read_only_filter),
