@@ -1,4 +1,4 @@
-/* Result files: JSON in Google Benchmark's shape (docs/results.md). */
+/* Result files: JSON in Google Benchmark's shape (docs/formats.md). */
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
