@@ -1,8 +1,8 @@
 /* blockbloom: Bloom filters that answer from one cache line.
  *
  * The library never prints, exits or aborts. A function that returns a bb_status leaves its
- * filter untouched on failure. Pointers must be valid unless a contract allows NULL; a buffer of
- * length zero may always be NULL.
+ * filter untouched on failure, except as bb_shrink describes. Pointers must be valid unless a
+ * contract allows NULL; a buffer of length zero may always be NULL.
  *
  * Threads: functions that take a `const bb_filter *` may run together. A function that writes
  * needs the filter to itself, except as bb_options.concurrent and bb_insert_shard describe.
@@ -82,7 +82,7 @@ typedef enum bb_layout {
 /* How a key becomes bit positions. Files store these numbers. */
 typedef enum bb_hash_id {
     BB_HASH_DEFAULT = 0, /* the layout's fastest, which a later release may change */
-    BB_HASH_STIRRED = 1, /* the hash of release 0.1, for every layout but parquet */
+    BB_HASH_STIRRED = 1, /* the hash of release 0.1, for every layout but parquet and ribbon */
     BB_HASH_PARQUET = 2, /* the only one for parquet */
     BB_HASH_FOLDED = 3   /* today's default for the other layouts */
 } bb_hash_id;
@@ -114,7 +114,7 @@ typedef struct bb_options {
     double fpr;          /* the highest expected false-positive rate at capacity, in (0, 1) */
     uint64_t size_bytes; /* rounded up to whole blocks */
     bb_layout layout;
-    unsigned k;    /* bits a key sets, up to BB_MAX_K */
+    unsigned k;    /* bits a key sets, or a ribbon's bits a row; up to BB_MAX_K */
     uint64_t seed; /* must be 0 for parquet, whose specification fixes it */
     /* Inserts, lookups and merges are lock-free and may run from any thread, also beside
      * functions that only read. A lookup finds every key whose insert happened before it. */
@@ -137,7 +137,8 @@ typedef struct bb_plan {
     bb_layout layout;
     unsigned k;
     uint64_t size_bytes;
-    double fpr; /* expected at capacity; 0 when the options give no capacity */
+    /* Expected at capacity. With no capacity it is 0, except for a ribbon that is given no size. */
+    double fpr;
     bb_hash_id hash;
     bb_options options; /* for exactly this filter: give them to bb_create or bb_wrap */
     uint64_t reserved[4];
@@ -360,7 +361,8 @@ BB_API bb_status bb_clear(bb_filter *filter);
 BB_API const void *bb_data(const bb_filter *filter);
 BB_API size_t bb_size_bytes(const bb_filter *filter);
 
-/* Options that create an empty filter which merges with this one. `backend` is the one in use. */
+/* Options that wrap this filter's bits and, unless it is a ribbon, create an empty filter which
+ * merges with it. `backend` is the one in use. */
 BB_API void bb_options_of_ptr(const bb_filter *filter, bb_options *options);
 
 static inline bb_options bb_options_of(const bb_filter *filter) {
