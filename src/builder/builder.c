@@ -101,23 +101,30 @@ static bb_status attempt(bb_builder *builder, const bb_plan *plan, bb_filter **o
     return status;
 }
 
+/* A size that was given cannot grow. But a ribbon that misses its rate is crowded, and a lower k
+ * fits more rows into the same bytes. */
+static bb_status finish_in_size(bb_builder *builder, bb_options request, bb_filter **out) {
+    const bool may_narrow = request.layout == BB_LAYOUT_RIBBON && request.fpr > 0 && !request.k;
+    for (bb_plan plan;; request.k = plan.k - 1) {
+        bb_status status = bb_plan_filter(&request, &plan);
+        if (status != BB_OK) {
+            return status;
+        }
+        status = attempt(builder, &plan, out);
+        if (status != BB_ERROR_UNREACHABLE || !may_narrow || plan.k == 1) {
+            return status;
+        }
+    }
+}
+
 /* A plan meets the rate on average, so about half of all sets miss it by a little. The plan is then
  * made for a few more keys: at first for less than chance alone varies by. */
-bb_status bb_builder_finish(bb_builder *builder, bb_filter **out) {
+static bb_status finish_for_rate(bb_builder *builder, bb_options request, bb_filter **out) {
     enum { MOST_PLANS = 64 };
-    if (!bb_clear_out(out) || !builder) {
-        return BB_ERROR_ARGUMENT;
-    }
-    if (!bb_key_set_drop_repeats(&builder->set, bb_salt_of(builder->options.seed))) {
-        return BB_ERROR_MEMORY;
-    }
-    bb_options request = builder->options;
     bb_plan plan, tried = {0};
-    request.capacity = builder->set.count + (builder->set.count == 0 && request.size_bytes);
     double step = 0.1 * sqrt((double)request.capacity) + 1e-4 * (double)request.capacity + 1;
     bb_status status = BB_ERROR_UNREACHABLE;
-    for (unsigned i = 0;
-         status == BB_ERROR_UNREACHABLE && i < (request.size_bytes ? 1 : MOST_PLANS); i++) {
+    for (unsigned i = 0; status == BB_ERROR_UNREACHABLE && i < MOST_PLANS; i++) {
         const bb_status planned = bb_plan_filter(&request, &plan);
         if (planned != BB_OK) {
             return planned;
@@ -134,4 +141,17 @@ bb_status bb_builder_finish(bb_builder *builder, bb_filter **out) {
         step *= 1.3;
     }
     return status;
+}
+
+bb_status bb_builder_finish(bb_builder *builder, bb_filter **out) {
+    if (!bb_clear_out(out) || !builder) {
+        return BB_ERROR_ARGUMENT;
+    }
+    if (!bb_key_set_drop_repeats(&builder->set, bb_salt_of(builder->options.seed))) {
+        return BB_ERROR_MEMORY;
+    }
+    bb_options request = builder->options;
+    request.capacity = builder->set.count + (builder->set.count == 0 && request.size_bytes);
+    return request.size_bytes ? finish_in_size(builder, request, out)
+                              : finish_for_rate(builder, request, out);
 }

@@ -233,6 +233,22 @@ TEST(a_size_that_is_too_small_is_refused_at_the_end) {
     }
 }
 
+/* The k that is best on average leaves so few spare rows that some builds miss the rate. */
+TEST(a_ribbon_with_room_to_spare_is_never_refused) {
+    static const double rates[] = {0.1, 0.01, 0.001, 1e-6};
+    shape_keys(0, 0, 10000);
+    for (unsigned i = 0; i < 240; i++) {
+        const size_t count = (size_t[]){100, 1000, 10000}[i % 3];
+        bb_options options = {
+            .fpr = rates[i % LENGTH(rates)], .layout = BB_LAYOUT_RIBBON, .seed = i};
+        options.size_bytes = planned_size(options, count) * (12 + i % 5) / 80 * 8;
+        bb_filter *ribbon = build(options, keys, count);
+        assert_int_equal(bb_size_bytes(ribbon), options.size_bytes);
+        assert_true(bb_estimate(ribbon).fpr <= options.fpr);
+        bb_destroy(ribbon);
+    }
+}
+
 /* Under the first salt, these keys overfill half of the rows, and their equations run into rows
  * that are already worked out. */
 TEST(keys_that_were_chosen_to_crowd_are_never_lost) {
@@ -268,6 +284,7 @@ int main(void) {
         cmocka_unit_test(a_ribbon_is_an_ordinary_read_only_filter),
         cmocka_unit_test(bad_requests_are_refused_before_any_key),
         cmocka_unit_test(a_size_that_is_too_small_is_refused_at_the_end),
+        cmocka_unit_test(a_ribbon_with_room_to_spare_is_never_refused),
         cmocka_unit_test(keys_that_were_chosen_to_crowd_are_never_lost),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
