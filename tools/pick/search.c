@@ -2,13 +2,13 @@
 #include "candidates.h"
 #include "ranking/ranking.h"
 
-enum { KEYS_IN_CACHE = 1 << 14, KEYS_FOR_A_RATE = 1 << 17, MOST_HEATS = 6, BEST_OVERALL = 6 };
+enum { KEYS_IN_CACHE = 1 << 11, KEYS_FOR_A_RATE = 1 << 17, MOST_HEATS = 6, BEST_OVERALL = 6 };
 
-/* The size under which the times in cache are filed: below that of any real filter. */
+/* A filter of KEYS_IN_CACHE fits L1, so its time is filed under a size below any real filter's. */
 constexpr double IN_CACHE = 1.0;
 
 /* A forecast may be this far out. */
-constexpr double FORECAST_SLACK = 1.15;
+constexpr double FORECAST_SLACK = 1.1;
 
 /* No probe of one filter takes this long. So a candidate whose false positives waste this much more
  * than another's cannot win, however fast it is. */
@@ -149,13 +149,31 @@ static bool has_run(const GArray *run, const candidate *c) {
     return false;
 }
 
-static double score_at_best(const need *n, const candidate *c) {
-    return score_of(n, c) * (1 - (c->probe.ns.value - c->probe.least) / cost_of(n, c));
+/* The most promising of each kind that has yet to run, if it may come near the best that has. Each
+ * is ranked halfway to the low end of its range, as the times may step up just above its size. */
+static GArray *choose_runners(const need *n, const GArray *list, const GArray *run) {
+    point_test may_win = who_may_win(n, list);
+    g_autoptr(GArray) waiting = new_candidates();
+    double to_beat = INFINITY;
+    EACH_CANDIDATE(c, list) {
+        if (has_run(run, c)) {
+            to_beat = fmin(to_beat, score_of(n, c));
+        } else if (may_win(n, &c->at)) {
+            candidate hopeful = *c;
+            double ns = (c->probe.ns.value + c->probe.least) / 2;
+            hopeful.probe.ns = (interval){ns, ns, ns};
+            g_array_append_val(waiting, hopeful);
+        }
+    }
+    rank_candidates(n, waiting);
+    GArray *runners = new_candidates();
+    EACH_CANDIDATE(c, waiting) {
+        bool near = score_of(n, c) < FORECAST_SLACK * to_beat;
+        g_array_append_vals(runners, c, near && leads_its_kind(waiting, c));
+    }
+    return runners;
 }
 
-/* The best of each kind runs, unless it has run or cannot come near the best that has. So does the
- * one that would do best if its time were at the low end of its range: there may be a step in the
- * times just above its size. */
 static bool run_heats(stopwatch watch, const need *n, GArray *list, timings *seen) {
     trial t = {{.repetitions = 3, .min_seconds = 0.002, .probe_budget = 1 << 12},
                0,
@@ -164,25 +182,7 @@ static bool run_heats(stopwatch watch, const need *n, GArray *list, timings *see
     g_autoptr(GArray) run = new_candidates();
     for (int heat = 0;; heat++) {
         forecast(n, seen, list);
-        point_test may_win = who_may_win(n, list);
-        g_autoptr(GArray) runners = new_candidates();
-        double to_beat = INFINITY;
-        const candidate *dark_horse = nullptr;
-        EACH_CANDIDATE(c, list) {
-            if (!may_win(n, &c->at)) {
-                continue;
-            }
-            if (has_run(run, c)) {
-                to_beat = fmin(to_beat, score_of(n, c));
-            } else if (score_of(n, c) < FORECAST_SLACK * to_beat && leads_its_kind(list, c)) {
-                g_array_append_vals(runners, c, 1);
-            } else if (!dark_horse || score_at_best(n, c) < score_at_best(n, dark_horse)) {
-                dark_horse = c;
-            }
-        }
-        if (dark_horse && heat > 0 && score_at_best(n, dark_horse) < to_beat / (1 + TIE_MARGIN)) {
-            g_array_append_vals(runners, dark_horse, 1);
-        }
+        g_autoptr(GArray) runners = choose_runners(n, list, run);
         g_array_append_vals(run, runners->data, runners->len);
         if (runners->len == 0 || heat == MOST_HEATS) {
             return true;

@@ -163,7 +163,8 @@ static timing carry(const sample *own, double guide_there, timing guide, bool ad
 }
 
 /* The kernel's time if it rises as the guide's does, whose time at this size is `here`. The gap
- * says how well the guide serves. */
+ * says how well the guide serves. Subjects hide the wait for memory unequally well, so another k of
+ * the same one serves best, unless it was timed much further from this size. */
 static bracket follow(const timings *t, const curve *c, bracket own, const curve *guide,
                       bracket here, double bytes, double bits) {
     bool as_many_lines = fabs(guide->lines / c->lines - 1) < 0.1;
@@ -176,7 +177,7 @@ static bracket follow(const timings *t, const curve *c, bracket own, const curve
     bracket to = find_bracket(t, guide, own.above->bytes, bits);
     own.gap = here.gap + off_its_samples(from, own.below->bytes) +
               off_its_samples(to, own.above->bytes) + (kin ? 0 : 0.5) + (as_many_lines ? 0 : 0.1) +
-              (same_build(&guide->kernel, &c->kernel) ? 0.01 : 0.02);
+              (same_build(&guide->kernel, &c->kernel) ? 0.01 : 0.5);
     double start = from.time.ns.value, rise = to.time.ns.value - start;
     if (own.below == own.above) {
         own.time =
