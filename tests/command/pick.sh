@@ -47,6 +47,10 @@ blockbloom pick --count 5k --scenario lsm --code >lsm.txt 2>/dev/null
 has "Assuming --filters 8 --fan-out 8 --access each --keys strings" lsm.txt
 has "bb_may_contain_each(" lsm.txt
 
+# Each k is first timed with few keys, where a ribbon needs more than its share of the memory.
+blockbloom pick --count 30k --miss-cost 100ns --static >advice.txt 2>/dev/null
+has "Measured at the real size" advice.txt
+
 seq 9000 | blockbloom pick --scenario dedup --key-file - --json >dedup.json 2>/dev/null
 same "$(json_value count dedup.json)" 9000
 

@@ -40,14 +40,18 @@ bool resize_candidate(const need *n, const candidate *c, uint64_t size, candidat
     return plan_at(n, subject_of(&c->at), size, 0, resized) == nullptr;
 }
 
+bool has_filter(const GArray *list, const candidate *c) {
+    EACH_CANDIDATE(other, list) {
+        if (other->bytes == c->bytes && other->at.k == c->at.k && same_build(&other->at, &c->at)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Several sizes that are asked for may give one filter. */
 static void add(GArray *list, const need *n, const candidate *c) {
-    bool wanted = suits_its_workload(&c->at) && within_ceilings(n, c);
-    EACH_CANDIDATE(old, list) {
-        wanted = wanted &&
-                 !(old->bytes == c->bytes && old->at.k == c->at.k && same_build(&old->at, &c->at));
-    }
-    if (wanted) {
+    if (suits_its_workload(&c->at) && within_ceilings(n, c) && !has_filter(list, c)) {
         g_array_append_vals(list, c, 1);
     }
 }

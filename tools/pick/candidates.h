@@ -16,4 +16,7 @@ bool resize_candidate(const need *n, const candidate *c, uint64_t size, candidat
  */
 void note_if_left_out(const need *n, const point *p, const GArray *timed, const char *reason);
 
+/* Whether the list has that build of a subject, with that k and size. */
+bool has_filter(const GArray *list, const candidate *c);
+
 #endif

@@ -14,10 +14,6 @@ constexpr double FORECAST_SLACK = 1.1;
  * than another's cannot win, however fast it is. */
 constexpr double SLOWEST_PROBE_NS = 300.0;
 
-static bool same_kind(const candidate *a, const candidate *b) {
-    return g_str_equal(kind_of(a), kind_of(b));
-}
-
 static void keep_if(GArray *list, const bool *wanted) {
     guint kept = 0;
     for (size_t i = 0; i < list->len; i++) {
@@ -140,15 +136,6 @@ static bool time_each_kernel(stopwatch watch, const need *n, const GArray *list,
     return race(watch, n, t, kernels, seen);
 }
 
-static bool has_run(const GArray *run, const candidate *c) {
-    EACH_CANDIDATE(other, run) {
-        if (other->bytes == c->bytes && other->at.k == c->at.k && same_build(&other->at, &c->at)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* The most promising of each kind that has yet to run, if it may come near the best that has. Each
  * is ranked halfway to the low end of its range, as the times may step up just above its size. */
 static GArray *choose_runners(const need *n, const GArray *list, const GArray *run) {
@@ -156,7 +143,7 @@ static GArray *choose_runners(const need *n, const GArray *list, const GArray *r
     g_autoptr(GArray) waiting = new_candidates();
     double to_beat = INFINITY;
     EACH_CANDIDATE(c, list) {
-        if (has_run(run, c)) {
+        if (has_filter(run, c)) {
             to_beat = fmin(to_beat, score_of(n, c));
         } else if (may_win(n, &c->at)) {
             candidate hopeful = *c;

@@ -5,8 +5,6 @@
 #include "records/results.h"
 #include "subjects/subject.h"
 
-#include <math.h>
-
 enum { FEWEST_KEYS_SCALED = 4096 };
 constexpr double SCALE_STEP = 0.8;
 
@@ -19,13 +17,23 @@ typedef struct {
     size_t *build_of; /* each candidate's build among the records; 0 if it has none */
 } heat;
 
-/* Many filters become fewer before they become smaller. */
-static point scaled(const need *n, point p, uint64_t keys) {
+/* Many filters become fewer before they become smaller. A ribbon is planned afresh for its rate,
+ * since a small one needs more than its share of the memory. */
+static point scaled(const need *n, const candidate *c, uint64_t keys) {
+    point p = c->at;
     if (keys < n->count) {
         double share = (double)keys / (double)n->count;
         p.filters = clamp((uint64_t)((double)p.filters * share), p.fan_out, p.filters);
         p.capacity = larger(keys, p.filters);
         p.size_bytes = larger(8, (uint64_t)((double)p.size_bytes * share) / p.filters) * p.filters;
+        bb_options fixed = {.capacity = p.capacity / p.filters,
+                            .fpr = c->fpr,
+                            .layout = find_layout(p.family),
+                            .k = (unsigned)p.k};
+        bb_plan plan;
+        if (is_ours(&p) && p.updates == UPDATES_STATIC && bb_plan_filter(&fixed, &plan) == BB_OK) {
+            p.size_bytes = plan.size_bytes * p.filters;
+        }
     }
     return p;
 }
@@ -43,7 +51,7 @@ static const char *add_record(heat *h, point p) {
 static bool plan_heat(heat *h, uint64_t keys) {
     h->plan.count = 0;
     for (size_t i = 0; i < h->count; i++) {
-        const char *obstacle = add_record(h, scaled(h->need, h->list[i].at, keys));
+        const char *obstacle = add_record(h, scaled(h->need, &h->list[i], keys));
         if (obstacle) {
             return fail("%s cannot be measured with %s keys: %s", h->list[i].at.subject,
                         as_count((double)keys).text, obstacle);

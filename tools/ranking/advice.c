@@ -15,7 +15,7 @@ static void survey_ranking(advice *a) {
     const need *n = a->need;
     a->fastest = a->smallest = a->best;
     EACH_CANDIDATE(c, a->ranked) {
-        a->next = !a->next && !g_str_equal(kind_of(c), kind_of(a->best)) ? c : a->next;
+        a->next = !a->next && !same_kind(c, a->best) ? c : a->next;
         a->fastest = cost_of(n, c) < cost_of(n, a->fastest) ? c : a->fastest;
         a->smallest = c->bytes < a->smallest->bytes ? c : a->smallest;
         bool unsteady = *c->probe.unstable && could_change_the_choice(a, c);

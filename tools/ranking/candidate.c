@@ -41,7 +41,7 @@ double least_memory(const need *n) {
 
 bool leads_its_kind(const GArray *list, const candidate *c) {
     const candidate *first = candidate_at(list, 0);
-    while (!g_str_equal(kind_of(first), kind_of(c))) {
+    while (!same_kind(first, c)) {
         first++;
     }
     return first == c;

@@ -49,6 +49,10 @@ static inline const char *kind_of(const candidate *c) {
     return is_foreign(&c->at) ? c->at.family : c->at.layout;
 }
 
+static inline bool same_kind(const candidate *a, const candidate *b) {
+    return g_str_equal(kind_of(a), kind_of(b));
+}
+
 /* Whether no candidate before it in the list is of its kind. */
 bool leads_its_kind(const GArray *list, const candidate *c);
 

@@ -92,10 +92,6 @@ static bool give_times(const estimator *e, const need *n, candidate *c) {
     return !isnan(build_ns(n, c->insert_ns));
 }
 
-static void add(GArray *list, candidate c) {
-    g_array_append_val(list, c);
-}
-
 /* False, with nothing added, unless the library's model speaks for this build. */
 static bool add_by_model(GArray *list, const need *n, slice build) {
     const point *p = &build.records[0]->at;
@@ -111,7 +107,7 @@ static bool add_by_model(GArray *list, const need *n, slice build) {
         const bb_plan *plan = &g_array_index(plans, bb_plan, i);
         candidate c = candidate_of(p, (double)plan->size_bytes * (double)p->filters, plan->fpr);
         c.at.k = plan->k;
-        add(list, c);
+        g_array_append_val(list, c);
     }
     return plans != nullptr;
 }
@@ -158,16 +154,17 @@ static void add_by_densities(GArray *list, const need *n, slice build) {
     EACH_CANDIDATE(c, densities) {
         if (!met && c->fpr <= n->fpr) {
             bool near = before && before->fpr <= HIGHEST_USEFUL_RATE;
-            add(list, near ? between_densities(before, *c, n->fpr) : *c);
+            candidate least = near ? between_densities(before, *c, n->fpr) : *c;
+            g_array_append_val(list, least);
             met = true;
         } else if (rule_of(n) == RULE_COST) {
-            add(list, *c);
+            g_array_append_vals(list, c, 1);
         }
         before = c;
         fitting = within_ceilings(n, c) ? c : fitting;
     }
     if (rule_of(n) == RULE_TIME && n->fpr == 0 && fitting) {
-        add(list, *fitting);
+        g_array_append_vals(list, fitting, 1);
     }
 }
 
