@@ -54,7 +54,7 @@ TEST(what_size_costs_is_shared_by_a_layouts_ks_and_by_layouts_that_touch_as_many
     assert_near(parquet.ns.value, 1.35 + 5.5 * (1 - 8 / 12.55) / 0.5, 0.01);
     assert_true(parquet.least < 3 && parquet.most > 6);
     assert_says(&q->advice, " ns a key, probably about ", true);
-    assert_says(&q->advice, "No such filter was timed near 12.6 MiB", true);
+    assert_says(&q->advice, "The time at 12.6 MiB is a rough estimate", true);
     results_free(&run);
 }
 
@@ -185,7 +185,7 @@ TEST(a_layout_that_ties_on_each_machine_serves_all_and_like_meets_only_like) {
     }
     g_autoptr(inquiry) q = ask(runs, LENGTH(runs), n);
     assert_says(&q->advice, "Use sectorized", true);
-    assert_says(&q->advice, "One filter serves all 2 machines", true);
+    assert_says(&q->advice, "One filter serves every machine", true);
     assert_says(&q->advice, "Left out, for lack of measurements on every machine: window-inline",
                 true);
     results_free(&runs[0]);

@@ -51,7 +51,9 @@ TEST(more_memory_must_buy_at_least_as_much_speed) {
     g_auto(advice) balanced = advise(&n, &e);
     assert_says(&balanced, "Use sectorized: for 800 keys at a rate of 1% it needs 10 bits a key",
                 true);
-    assert_says(&balanced, "The fastest, register, takes 0.85x as long and needs 26% more memory.",
+    assert_says(&balanced,
+                "register, takes 0.85x as long and needs 26% more memory.\nThe fastest is that "
+                "same register.",
                 true);
     assert_says(&balanced, "The smallest, classic, takes 3.00x as long and needs 5% less memory.",
                 true);
@@ -186,7 +188,7 @@ TEST(our_filter_for_fixed_sets_is_named_in_place_of_a_rival_and_competes_when_as
 
     candidate_at(e.timed, 1)->probe = measured_timing((interval){9, 9, 9}, "");
     g_auto(advice) slow = advise(&n, &e);
-    assert_says(&slow, "The smallest, ribbon", true);
+    assert_says(&slow, "The smallest is that same ribbon", true);
     assert_says(&slow, "fuse8", false);
 }
 

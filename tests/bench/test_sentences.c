@@ -86,8 +86,10 @@ static void check_next(const reading *r, char **said) {
     bool fleet = r->machines != t;
     size_t next = fleet ? row_of(t, said[1], said[2]) : check_price(t, said + 1);
     assert_true(!fleet || g_str_equal(text_at(t, next, "worst loss"), said[3]));
-    assert_int_equal(strstr(said[0], "too close") != nullptr,
-                     g_str_equal(text_at(t, next, "standing"), "tied"));
+    bool tied = g_str_equal(text_at(t, next, "standing"), "tied");
+    bool close = score_at(t, next) <= 1.1 * score_at(t, 1);
+    assert_int_equal(strstr(said[0], "too close") != nullptr, tied && close);
+    assert_int_equal(strstr(said[0], "within the noise") != nullptr, tied && !close);
     for (size_t row = 1; row < next; row++) {
         assert_true(g_str_has_prefix(text_at(t, row, "subject"), text_at(t, 1, "subject")) ||
                     g_str_has_prefix(text_at(t, 1, "subject"), text_at(t, row, "subject")));
@@ -105,7 +107,19 @@ static void check_least(const table *t, size_t least, const char *what) {
 }
 
 static void check_extreme(const reading *r, char **said) {
+    assert_string_not_equal(said[*said[0] == 'f' ? 3 : 4], *said[0] == 'f' ? "1.00" : "the same");
     check_least(r->rows, check_price(r->rows, said + 1), said[0]);
+}
+
+static void check_same_extreme(const reading *r, char **said) {
+    check_least(r->rows, row_of(r->rows, said[1], said[2]), said[0]);
+}
+
+static void check_barely_beaten(const reading *r, char **said) {
+    const char *heading = *said[0] == 'f' ? "ns a key" : "memory";
+    for (size_t row = 2; is_ranked(r->rows, row); row++) {
+        assert_true(number_at(r->rows, row, heading) > 0.99 * number_at(r->rows, 1, heading));
+    }
 }
 
 static void check_unbeaten(const reading *r, char **said) {
@@ -179,6 +193,10 @@ static struct {
      check_choice, nullptr, 0},
     {"^By time x memory (.*)the next" PRICE, check_next, nullptr, 0},
     {"^By worst loss (.*)the next, " NAME ", loses up to (\\S+)\\.$", check_next, nullptr, 0},
+    {"^The next best by time x memory()" PRICE, check_next, nullptr, 0},
+    {"^The next best by worst loss(), " NAME ", loses up to (\\S+)\\.$", check_next, nullptr, 0},
+    {"^The (fastest|smallest) is that same " NAME "\\.$", check_same_extreme, nullptr, 0},
+    {"^None is noticeably (faster|smaller)\\.$", check_barely_beaten, nullptr, 0},
     {"^The (fastest|smallest)" PRICE, check_extreme, nullptr, 0},
     {"^None is (faster|smaller)\\.$", check_unbeaten, nullptr, 0},
     {"^It is the only candidate", check_alone, nullptr, 0},
@@ -186,12 +204,12 @@ static struct {
      "(?:, for a rate of (\\S+) instead of [^ ;]+)?(?:\\. It takes (\\S+)x|; it was not timed)",
      check_alternative, nullptr, 0},
     {"^The time of " NAME " is unstable", check_unstable, nullptr, 0},
-    {"^No such filter was timed near (.*B),", check_guess, nullptr, 0},
+    {"^The time at (.*B) is a rough estimate", check_guess, nullptr, 0},
     {"^Left out, .*: (.*)\\.$", check_left_out, nullptr, 0},
-    {"^One filter serves all", check_machines, nullptr, 0},
+    {"^One filter serves every", check_machines, nullptr, 0},
     {"^The machines differ: .* loses (\\S+)x on (\\S+), where (.*) is best", check_machines,
      nullptr, 0},
-    {"(noted: |It needs all of its keys|does not ship this|The harness supplied)", check_remark,
+    {"(noted: |needs all of its keys|does not ship this|The harness supplied)", check_remark,
      nullptr, 0},
 };
 

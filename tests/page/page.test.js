@@ -294,7 +294,7 @@ test("several machines get one answer, and files of one name are told apart", as
     assert.deepEqual(await page.locator("#classic h3").allTextContents(), files);
     assert.match(
         (await verdictOf(page))[1],
-        /^(One filter serves all 2 machines|The machines differ)/,
+        /^(One filter serves every machine|The machines differ)/,
     );
     await choose(page, { keys: "100k" });
     const ask = (...from) =>

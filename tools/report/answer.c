@@ -98,11 +98,14 @@ static void tell_margin(GPtrArray *sentences, const advice *a) {
         say(sentences, "It is the only candidate.");
         return;
     }
+    /* Noisy times can tie however far apart they are, and "close" would then belie the figures. */
     bool tied = a->next < a->best + a->tied;
+    bool close = score_of(a->need, a->next) <= 1.1 * score_of(a->need, a->best);
     g_autofree char *before =
-        g_strdup_printf(tied                    ? "By %s it is too close to call: the next"
+        g_strdup_printf(tied && close           ? "By %s it is too close to call: the next"
+                        : tied                  ? "By %s it leads, but within the noise: the next"
                         : a->call == CALL_CLEAR ? "By %s its lead is clear: the next"
-                                                : "By %s the next",
+                                                : "The next best by %s",
                         measure);
     if (is_fleet(a->evidence)) {
         say(sentences, "%s, %s, loses up to %.2fx.", before, name_with_k(a->next),
@@ -112,20 +115,28 @@ static void tell_margin(GPtrArray *sentences, const advice *a) {
     }
 }
 
-static void tell_extremes(GPtrArray *sentences, const advice *a) {
-    if (rule_of(a->need) == RULE_PRODUCT && a->next) {
-        if (a->fastest == a->best) {
-            say(sentences, "None is faster.");
-        } else {
-            tell_price(sentences, a, "The fastest", a->fastest);
-        }
+/* `ratio` is its time or its memory, over the choice's. */
+static void tell_extreme(GPtrArray *sentences, const advice *a, const candidate *c, double ratio,
+                         const char *more, const char *most) {
+    if (ratio >= 0.995) {
+        say(sentences, "None is %s%s.", ratio < 1 ? "noticeably " : "", more);
+    } else if (c == a->next && !is_fleet(a->evidence)) { /* its price has just been told */
+        say(sentences, "The %s is that same %s.", most, name_with_k(c));
+    } else {
+        g_autofree char *before = g_strconcat("The ", most, nullptr);
+        tell_price(sentences, a, before, c);
     }
-    if (rule_of(a->need) != RULE_COST && a->need->fpr > 0 && a->next) {
-        if (a->smallest == a->best) {
-            say(sentences, "None is smaller.");
-        } else {
-            tell_price(sentences, a, "The smallest", a->smallest);
-        }
+}
+
+static void tell_extremes(GPtrArray *sentences, const advice *a) {
+    const need *n = a->need;
+    if (rule_of(n) == RULE_PRODUCT && a->next) {
+        tell_extreme(sentences, a, a->fastest, cost_of(n, a->fastest) / cost_of(n, a->best),
+                     "faster", "fastest");
+    }
+    if (rule_of(n) != RULE_COST && n->fpr > 0 && a->next) {
+        tell_extreme(sentences, a, a->smallest, a->smallest->bytes / a->best->bytes, "smaller",
+                     "smallest");
     }
 }
 
@@ -169,8 +180,7 @@ static table *tell_machines(GPtrArray *sentences, const advice *a) {
         }
     }
     if (worst_loss == 1) {
-        say(sentences, "One filter serves all %u machines: by %s it wins or ties on each.",
-            e->machines->len, measure);
+        say(sentences, "One filter serves every machine: by %s it wins or ties on each.", measure);
     } else {
         say(sentences, "The machines differ: by %s it loses %.2fx on %s, where %s is best.",
             measure, worst_loss, machine_at(e, worst)->label,
@@ -213,7 +223,8 @@ static void tell_doubts(GPtrArray *sentences, const advice *a) {
     }
     if (a->best && is_a_guess(a->best)) {
         say(sentences,
-            "No such filter was timed near %s, so the order may differ there; pick on that machine "
+            "The time at %s is a rough estimate, so the order may differ there; pick on that "
+            "machine "
             "measures it.",
             as_bytes(a->best->bytes).text);
     }
@@ -325,7 +336,8 @@ static void tell_limits(GPtrArray *sentences, const advice *a) {
             p->family);
     }
     if (p->updates == UPDATES_STATIC) {
-        say(sentences, "It needs all of its keys at once, and takes no more.");
+        say(sentences, "This %s filter needs all of its keys at once, and takes no more.",
+            p->family);
     }
     if (*p->supplied) {
         say(sentences, "The harness supplied part of what was timed: %s.", p->supplied);
