@@ -94,7 +94,8 @@ look layout_look(unsigned layout, bool inlined) {
 
 look guest_look(unsigned number) {
     static const char *const colours[] = {"#CC3344", "#999933", "#AA4499", "#A0693D",
-                                          "#44AA99", "#E7298A", "#66A61E"};
+                                          "#44AA99", "#E7298A", "#66A61E", "#8855CC",
+                                          "#DD7722", "#3388BB", "#BB5566", "#117733"};
     static const int open[] = {2, 3, 1, 4, 6, 8, 12, 14, 10};
     return coloured(colours, COUNT_OF(colours), number, open[number % COUNT_OF(open)]);
 }

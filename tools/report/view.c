@@ -40,9 +40,10 @@ static json_t *answer_to_json(const advice *a) {
                      "source", json_text(w.source), "tables", tables);
 }
 
-/* Peers and rivals have one series a family, of whichever member is best at each rate. */
+/* A peer is one series, of whichever of its forms is best at each rate. Any other subject goes by
+ * its own name, so that it looks as it does in the other plots. */
 static void add_point(chart *curve, const machine *m, const need *n, const candidate *c) {
-    const char *title = kind_of(c);
+    const char *title = c->at.kind == KIND_PEER ? c->at.family : c->at.layout;
     series *s = series_titled(curve, title);
     s = s ? s
           : chart_add(curve, title, look_of(m, title, &c->at),
