@@ -43,11 +43,11 @@ foreach(backend IN LISTS backends)
   endforeach()
   target_compile_definitions(blockbloom_${backend}_batch PRIVATE BB_BATCH=${hash_lanes_${backend}})
   # The kernels choose what is vector code; a compiler's guesses only add shuffles to them.
-  # They also choose what to unroll.
+  # They also choose what to unroll, and which loops to copy for a constant.
   foreach(part key batch)
     target_compile_options(blockbloom_${backend}_${part} PRIVATE
       -fno-tree-vectorize -fno-tree-slp-vectorize
-      $<$<C_COMPILER_ID:GNU>:-fno-peel-loops>)
+      "$<$<C_COMPILER_ID:GNU>:-fno-peel-loops;-fno-unswitch-loops>")
   endforeach()
   target_compile_options(blockbloom_${backend}_key PRIVATE -falign-functions=64)
 endforeach()

@@ -170,9 +170,9 @@ foreach(compiler IN LISTS boost_compilers)
   set(flag_sets)
   foreach(set IN LISTS tuned_sets)
     set(flags ${flags_${set}})
-    # Without these, gcc copies an unaligned block through the stack in halves, and is 6x slower.
+    # Without this, gcc copies an unaligned block through the stack in halves, and is 6x slower.
     if(compiler STREQUAL "gcc" AND set STREQUAL "${avx2_set}")
-      list(APPEND flags -mmove-max=256 -mstore-max=256)
+      list(APPEND flags -mmove-max=256)
     endif()
     build_subjects_with(${cxx_${compiler}} subjects_boost_${compiler}_${set}
       subjects/peers/boost.cpp -std=c++23 ${flags} ${boost_include})
