@@ -31,19 +31,28 @@ static uint64_t foldable_blocks(uint64_t blocks) {
     return bb_round_up(blocks, unit);
 }
 
+/* The search stops at a size that its best k needs, but a lower k may meet the rate in less: it
+ * may meet it only narrowly, or waste less in a small ribbon, which gains rows in steps. No ribbon
+ * has a rate below 2^-k, so few are left to try. */
+static void narrow_ribbon(bb_search *search, double fpr) {
+    bb_search narrower = *search;
+    narrower.k_is_fixed = true;
+    while (ldexp(1, -(int)--narrower.design.k) <= fpr) {
+        if (bb_search_size(&narrower, fpr, (double)search->design.size)) {
+            search->design = narrower.design;
+            search->rate = narrower.rate;
+        }
+    }
+}
+
 static bb_status size_for_rate(bb_search *search, double fpr) {
     double keys = (double)search->keys, limit = (double)search->design.hash->most_new_bytes;
     double most = fmin(
         fmax(keys * BB_MAX_BITS_PER_KEY / 8, (double)bb_least_size(search->design.spec, BB_MAX_K)),
         limit);
     if (bb_search_size(search, fpr, most)) {
-        /* A ribbon's next lower k can meet the rate so narrowly that the search passed it by. */
-        bb_search narrower = *search;
-        narrower.k_is_fixed = true;
-        if (search->design.spec->is_ribbon && !search->k_is_fixed && --narrower.design.k > 0 &&
-            bb_search_size(&narrower, fpr, (double)search->design.size)) {
-            search->design = narrower.design;
-            search->rate = narrower.rate;
+        if (search->design.spec->is_ribbon && !search->k_is_fixed) {
+            narrow_ribbon(search, fpr);
         }
         return BB_OK;
     }

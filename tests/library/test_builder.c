@@ -135,6 +135,20 @@ TEST(no_count_of_keys_leaves_a_rate_out_of_reach) {
     }
 }
 
+TEST(no_k_gives_a_smaller_ribbon_than_the_one_planned) {
+    static const double rates[] = {0.1, 0.01, 0.001, 1e-6, 1e-9};
+    for (size_t i = 0; i < LENGTH(rates); i++) {
+        for (uint64_t count = 1; count < 20000; count += count / 3 + 1) {
+            bb_options options = {.capacity = count, .fpr = rates[i], .layout = BB_LAYOUT_RIBBON};
+            const uint64_t size = planned_size(options, count);
+            for (options.k = 1; options.k <= BB_MAX_K; options.k++) {
+                bb_plan plan;
+                assert_true(bb_plan_filter(&options, &plan) != BB_OK || plan.size_bytes >= size);
+            }
+        }
+    }
+}
+
 /* The estimate is what the promise rests on, so it must also see a ribbon that is bad. */
 TEST(a_crowded_ribbon_has_the_rate_that_is_estimated) {
     enum { COUNT = 50000, PROBES = 2000000 };
@@ -279,6 +293,7 @@ int main(void) {
         cmocka_unit_test(a_builder_goes_on_after_finishing),
         cmocka_unit_test(thousands_of_ribbons_each_keep_their_promise),
         cmocka_unit_test(no_count_of_keys_leaves_a_rate_out_of_reach),
+        cmocka_unit_test(no_k_gives_a_smaller_ribbon_than_the_one_planned),
         cmocka_unit_test(a_crowded_ribbon_has_the_rate_that_is_estimated),
         cmocka_unit_test(a_ribbon_is_a_quarter_smaller),
         cmocka_unit_test(a_ribbon_is_an_ordinary_read_only_filter),
