@@ -20,7 +20,8 @@ static double rate(const bb_design *design, uint64_t keys) {
         return 1;
     }
     const double rows = BB_BLOCK_ROWS * (double)bb_ribbon_blocks(design->k, design->size);
-    const double more = keys ? excess((double)keys, rows) : 0;
+    /* However evenly the keys spread, each free row rules out only half of the probes. */
+    const double more = keys ? excess((double)keys, rows) + exp2((double)keys - rows) : 0;
     double passes = 1;
     for (unsigned band = 0; band < bb_bands(design->k); band++) {
         passes *= fmin(1, ldexp(1, -(int)bb_band_width(design->k, band)) + more);
@@ -28,9 +29,10 @@ static double rate(const bb_design *design, uint64_t keys) {
     return bb_with_collisions(design, passes, (double)keys, 0);
 }
 
+/* Rows are a tenth more than the keys, and at least a dozen more and one window. */
 static double likely_k(const bb_design *design, uint64_t keys) {
-    return fmax(
-        1, 8 * ((double)design->size - 2 * BB_RIBBON_MARGIN) / fmax(1.1 * (double)keys, 64) - 0.5);
+    const double rows = fmax(fmax(1.1 * (double)keys, (double)keys + 12), 64);
+    return fmax(1, 8 * ((double)design->size - 2 * BB_RIBBON_MARGIN) / rows - 0.5);
 }
 
 static unsigned rank_of(const uint64_t *columns, unsigned width, unsigned first_row) {

@@ -149,6 +149,25 @@ TEST(no_k_gives_a_smaller_ribbon_than_the_one_planned) {
     }
 }
 
+/* A few keys can take nearly all the rows without crowding any stretch of them. */
+TEST(a_small_ribbon_of_a_given_size_has_about_its_planned_rate) {
+    shape_keys(0, 0, 130);
+    for (size_t count = 50; count <= 130; count += 2) {
+        bb_options options = {
+            .capacity = count, .size_bytes = 32 + 4 * count, .layout = BB_LAYOUT_RIBBON};
+        bb_plan plan;
+        assert_ok(bb_plan_filter(&options, &plan));
+        assert_true(plan.fpr < 1e-7);
+        unsigned near = 0;
+        for (options.seed = 0; options.seed < 20; options.seed++) {
+            bb_filter *ribbon = build(options, keys, count);
+            near += bb_estimate(ribbon).fpr < 8 * plan.fpr;
+            bb_destroy(ribbon);
+        }
+        assert_true(near >= 10);
+    }
+}
+
 /* The estimate is what the promise rests on, so it must also see a ribbon that is bad. */
 TEST(a_crowded_ribbon_has_the_rate_that_is_estimated) {
     enum { COUNT = 50000, PROBES = 2000000 };
@@ -294,6 +313,7 @@ int main(void) {
         cmocka_unit_test(thousands_of_ribbons_each_keep_their_promise),
         cmocka_unit_test(no_count_of_keys_leaves_a_rate_out_of_reach),
         cmocka_unit_test(no_k_gives_a_smaller_ribbon_than_the_one_planned),
+        cmocka_unit_test(a_small_ribbon_of_a_given_size_has_about_its_planned_rate),
         cmocka_unit_test(a_crowded_ribbon_has_the_rate_that_is_estimated),
         cmocka_unit_test(a_ribbon_is_a_quarter_smaller),
         cmocka_unit_test(a_ribbon_is_an_ordinary_read_only_filter),
