@@ -5,6 +5,7 @@
 /* In batch kernels, the hash takes as many keys at once as suits the backend. */
 #if defined(BB_BATCH) && BB_BATCH > 1
 #define BB_LANES uint64_t __attribute__((vector_size(8 * BB_BATCH)))
+#define BB_PATTERNS_IN_MEMORY
 #endif
 
 #include "blockbloom.h"

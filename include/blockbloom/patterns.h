@@ -68,8 +68,14 @@ BB_INLINE void bb_line_set_pattern(uint8_t *line, const uint64_t *pattern) {
 }
 #else
 BB_INLINE __m256i bb_pattern_numbers(const uint64_t *pattern, int half) {
+#ifdef BB_PATTERNS_IN_MEMORY /* a load broadcasts for free, which saves the shift below */
+    const long long first = -256 + 4 * half; /* the upper bytes of each index select zeros */
+    return _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)*pattern),
+                               _mm256_setr_epi64x(first, first + 1, first + 2, first + 3));
+#else
     __m128i numbers = _mm_loadu_si64(pattern);
     return _mm256_cvtepu8_epi64(half ? _mm_srli_epi64(numbers, 32) : numbers);
+#endif
 }
 
 BB_INLINE __m256i bb_pattern_mask(const uint64_t *pattern, int half) {

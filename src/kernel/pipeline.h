@@ -116,10 +116,14 @@ BB_INLINE void flow(pass *p, bool far, bool mixed_keys) {
         prefetch(p, group - 1, 0, share);
         prefetch_later_keys(p, group);
         if (lag) {
-            place(p, group, group * GROUP, mixed[group % LAG]);
-            prefetch(p, group - 1, share, 2 * share);
+            /* The scalar work goes between the probe and the placing, which both queue for the
+             * vector units. */
+            uint64_t ready[GROUP];
+            copy_group(mixed[group % LAG], ready);
             mix_group(&p->c, p->keys + (group + lag) * GROUP, mixed[group % LAG], scalar_keys,
                       false);
+            prefetch(p, group - 1, share, 2 * share);
+            place(p, group, group * GROUP, ready);
         } else {
             start(p, group, group * GROUP);
         }

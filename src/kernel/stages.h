@@ -5,6 +5,13 @@
 
 #include "block.h"
 
+BB_INLINE void copy_group(const uint64_t *from, uint64_t *to) {
+    BB_UNROLL
+    for (size_t i = 0; i < GROUP; i += LANES) {
+        put_word(to + i, 0, load_lanes(from + i));
+    }
+}
+
 /* A vector cannot load what scalars stored until those stores have left the core. So keys that are
  * placed `at_once` go from register to register instead. */
 BB_INLINE void mix_in_scalars(const context *c, const uint64_t *keys, uint64_t *mixed,
@@ -23,10 +30,7 @@ BB_INLINE void mix_in_scalars(const context *c, const uint64_t *keys, uint64_t *
 BB_INLINE void mix_group(const context *c, const uint64_t *keys, uint64_t *mixed,
                          size_t scalar_keys, bool at_once) {
     if (c->mixed) {
-        BB_UNROLL
-        for (size_t i = 0; i < GROUP; i += LANES) {
-            put_word(mixed + i, 0, load_lanes(keys + i));
-        }
+        copy_group(keys, mixed);
         return;
     }
     if (c->stirred) {

@@ -18,8 +18,9 @@ BB_INLINE unsigned words_in_use(shape s) {
 
 BB_INLINE void spread(bb_lanes key, shape s, uint64_t *words) {
     for (unsigned i = 0; i < words_in_use(s); i += 2) {
-        unsigned left = s.k - 4 * i;
-        uint64_t unused = left < 8 ? BB_EACH_BYTE(NO_BIT) << 8 * left : 0;
+        /* Two shifts, since one cannot be by 64; a condition would keep this inside the loops. */
+        const uint64_t half_shift = 4 * bb_min(s.k - 4 * i, 8);
+        const uint64_t unused = BB_EACH_BYTE(NO_BIT) << half_shift << half_shift;
         put_word(words, i, key & BB_EACH_BYTE(63));
         key = bb_next_word(key);
         put_word(words, i + 1, (key & BB_EACH_BYTE(7)) | unused);

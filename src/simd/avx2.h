@@ -12,6 +12,13 @@ BB_INLINE __m256i bit_masks(__m256i bits) {
     return _mm256_shuffle_epi8(each_word(BIT_OF_EACH_BYTE), bits);
 }
 
+/* Hides how it follows from `base`, or gcc spends an addition a key to share an address. */
+BB_INLINE uintptr_t second_halves(uintptr_t base) {
+    base += 32;
+    __asm__("" : "+r"(base));
+    return base;
+}
+
 /* Bit i is set if word i is zero. */
 BB_INLINE unsigned zero_words(__m256i words) {
     __m256i zero = _mm256_cmpeq_epi64(words, _mm256_setzero_si256());
@@ -81,7 +88,9 @@ BB_INLINE bb_lanes next_round_of(bb_lanes keys) {
 BB_INLINE bb_lanes find_blocks(bb_lanes keys, uint64_t multiplier, uint64_t span, uint64_t stride) {
     bb_lanes low = low_product(keys, multiplier), high = high_half_of_product(keys, multiplier);
     const uint64_t blocks = span / stride;
-    return ((low_product(high, blocks) + (low_product(low, blocks) >> 32)) >> 32) * stride;
+    /* A second shift would compete with the probes' shuffles, and a mask does not. */
+    const bb_lanes scaled = low_product(high, blocks) + (low_product(low, blocks) >> 32);
+    return scaled >> (32 - __builtin_ctzll(stride)) & -stride;
 }
 #endif
 
@@ -167,13 +176,11 @@ BB_INLINE __m256i missing_in_lines(uintptr_t base, const uint64_t *offsets, __m2
     __m256i bytes =
         _mm256_or_si256(_mm256_and_si256(_mm256_srli_epi16(numbers, 3), _mm256_set1_epi8(7)),
                         _mm256_set1_epi16(0x0800));
-    uintptr_t second_half = base + 32;
-    __asm__("" : "+r"(second_half)); /* or gcc spends an addition a key to share an address */
     __m256i picked[4];
     BB_UNROLL
     for (unsigned i = 0; i < 4; i += 1 + paired) {
         __m256i low = load_256(block_at(base, offsets[i]));
-        __m256i high = load_256(block_at(second_half, offsets[i]));
+        __m256i high = load_256(block_at(second_halves(base), offsets[i]));
         picked[i] = _mm256_blend_epi16(_mm256_shuffle_epi8(low, bytes),
                                        _mm256_shuffle_epi8(high, bytes), 0xaa);
     }
@@ -207,20 +214,22 @@ BB_INLINE unsigned group_has_pattern(uintptr_t base, const uint64_t *offsets,
 }
 
 /* Two keys' bytes: in the low half as if each lay in an even quarter, in the high half an odd. */
-BB_INLINE __m256i pick_candidates(const uint8_t *first, const uint8_t *second, __m128i bytes) {
+BB_INLINE __m256i pick_candidates(const uintptr_t bases[2], uint64_t first, uint64_t second,
+                                  __m128i bytes) {
     __m256i index = _mm256_broadcastsi128_si256(bytes);
     __m256i halves[2];
     BB_UNROLL
     for (size_t half = 0; half < 2; half++) {
-        halves[half] =
-            _mm256_blend_epi32(_mm256_shuffle_epi8(load_256(first + 32 * half), index),
-                               _mm256_shuffle_epi8(load_256(second + 32 * half), index), 0xcc);
+        halves[half] = _mm256_blend_epi32(
+            _mm256_shuffle_epi8(load_256(block_at(bases[half], first)), index),
+            _mm256_shuffle_epi8(load_256(block_at(bases[half], second)), index), 0xcc);
     }
     return _mm256_blendv_epi8(halves[0], halves[1], _mm256_slli_epi16(index, 2));
 }
 
 BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const uint64_t *bits) {
-    __m256i candidates = pick_candidates(line, line, from_word(*bytes));
+    __m256i candidates =
+        pick_candidates((uintptr_t[]){0, 32}, (uintptr_t)line, (uintptr_t)line, from_word(*bytes));
     return picked_have_bits(_mm_blendv_epi8(_mm256_castsi256_si128(candidates),
                                             _mm256_extracti128_si256(candidates, 1),
                                             _mm_slli_epi16(from_word(*bytes), 3)),
@@ -230,14 +239,14 @@ BB_INLINE bool line_has_bits(const uint8_t *line, const uint64_t *bytes, const u
 #define group_has_bits group_has_bits
 BB_INLINE unsigned group_has_bits(uintptr_t base, const uint64_t *offsets, const uint64_t *bytes,
                                   const uint64_t *bits) {
+    const uintptr_t bases[] = {base, second_halves(base)};
     unsigned answers = 0;
     BB_UNROLL
     for (unsigned i = 0; i < GROUP; i += 4) {
-        __m256i low = pick_candidates(block_at(base, offsets[i]), block_at(base, offsets[i + 1]),
+        __m256i low = pick_candidates(bases, offsets[i], offsets[i + 1],
                                       _mm_loadu_si128((const void *)(bytes + i)));
-        __m256i high =
-            pick_candidates(block_at(base, offsets[i + 2]), block_at(base, offsets[i + 3]),
-                            _mm_loadu_si128((const void *)(bytes + i + 2)));
+        __m256i high = pick_candidates(bases, offsets[i + 2], offsets[i + 3],
+                                       _mm_loadu_si128((const void *)(bytes + i + 2)));
         __m256i picked = _mm256_blendv_epi8(_mm256_permute2x128_si256(low, high, 0x20),
                                             _mm256_permute2x128_si256(low, high, 0x31),
                                             _mm256_slli_epi16(load_256(bytes + i), 3));
