@@ -5,13 +5,6 @@ enum { FLAG_LOWERCASED = 1, KNOWN_FLAGS = FLAG_LOWERCASED };
 
 static const char magic[8] = {'B', 'L', 'K', 'B', 'L', 'O', 'O', 'M'};
 
-uint32_t bb_format_version(const bb_options *options) {
-    bool old_bits = options->layout == BB_LAYOUT_PARQUET ||
-                    (options->layout <= BB_LAYOUT_REGISTER && options->hash == BB_HASH_STIRRED);
-    bool labelled = options->key_form || options->lowercased || options->stated_fpr > 0;
-    return old_bits && !labelled ? 1 : 2;
-}
-
 static uint64_t header_checksum(const void *header) {
     return XXH3_64bits(header, offsetof(bb_header, header_checksum));
 }

@@ -17,7 +17,12 @@ typedef struct {
 static_assert(sizeof(bb_header) == BB_LINE_BYTES, "mapped bits must start on a cache line");
 
 /* The oldest version that can say all this, so that release 0.1 opens what it can use. */
-uint32_t bb_format_version(const bb_options *options);
+static inline uint32_t bb_format_version(const bb_options *options) {
+    bool old_bits = options->layout == BB_LAYOUT_PARQUET ||
+                    (options->layout <= BB_LAYOUT_REGISTER && options->hash == BB_HASH_STIRRED);
+    bool labelled = options->key_form || options->lowercased || options->stated_fpr > 0;
+    return old_bits && !labelled ? 1 : 2;
+}
 
 typedef XXH3_state_t bb_checksum;
 
