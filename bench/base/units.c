@@ -137,7 +137,8 @@ phrase as_bytes(double bytes) {
 }
 
 phrase as_percent(double fraction) {
-    if (fraction > 0 && fraction < 1e-6) {
+    /* A filter sized for 1e-6 is just below it, and the two should be spelled alike. */
+    if (fraction > 0 && fraction < 1.05e-6) {
         phrase p;
         snprintf(p.text, sizeof p.text, "%.2g", fraction);
         return p;

@@ -91,7 +91,7 @@ TEST(at_a_rate_each_side_brings_its_fastest_that_is_about_as_small_as_classic) {
         }
     }
     g_autoptr(GPtrArray) tables = peer_tables(&run);
-    const char *const expected[][2] = {{"1%", "2.00"}, {"0.01%", "3.00"}, {"0.0001%", "1.50"}};
+    const char *const expected[][2] = {{"1%", "2.00"}, {"0.01%", "3.00"}, {"1e-06", "1.50"}};
     for (size_t i = 0; i < LENGTH(expected); i++) {
         g_autofree char *title = g_strconcat("Our speed-up over the best of Theirs, at a rate of ",
                                              expected[i][0], nullptr);

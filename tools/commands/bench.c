@@ -166,6 +166,12 @@ static void describe_run(const arguments *args, const session *s, results *plan)
                   s->file ? fingerprint_to_json(s->file->fingerprint) : json_string("generated")));
 }
 
+static phrase as_points(size_t count) {
+    phrase p;
+    snprintf(p.text, sizeof p.text, "%zu point%s", count, count == 1 ? "" : "s");
+    return p;
+}
+
 /* Returns the estimated seconds for the points from `first`, and with `print`, lists them. */
 static double survey(const session *s, const results *plan, size_t first, bool print) {
     double seconds = 0;
@@ -177,8 +183,8 @@ static double survey(const session *s, const results *plan, size_t first, bool p
         seconds += cost.seconds;
         most_bytes = larger(most_bytes, cost.bytes);
         if (print) {
-            printf("%zu points, about %s and %s:\n", length, as_time(1e9 * cost.seconds).text,
-                   as_bytes((double)cost.bytes).text);
+            printf("%s, about %s and %s:\n", as_points(length).text,
+                   as_time(1e9 * cost.seconds).text, as_bytes((double)cost.bytes).text);
         }
         for (const record *r = group; print && r < group + length; r++) {
             printf("  %s  k %u, CPUs %s\n", point_name(&r->at), (unsigned)r->at.k,
@@ -186,7 +192,7 @@ static double survey(const session *s, const results *plan, size_t first, bool p
         }
     }
     if (print) {
-        printf("In all: %zu points, about %s, at most %s of memory.\n", plan->count,
+        printf("In all: %s, about %s, at most %s of memory.\n", as_points(plan->count).text,
                as_time(1e9 * seconds).text, as_bytes((double)most_bytes).text);
     }
     return seconds;
@@ -274,8 +280,8 @@ static int run_plan(const arguments *args, const session *s, results *plan, int 
         print_results(&j.saved, format);
     }
     if (finished && j.path) {
-        fprintf(stderr, "\n%zu points are in %s; 'blockbloom report' plots them.\n", j.saved.count,
-                j.path);
+        fprintf(stderr, "\n%s has %s, which 'blockbloom report' plots.\n", j.path,
+                as_points(j.saved.count).text);
     }
     journal_close(&j);
     return ok ? EXIT_OK : EXIT_FAILED;
