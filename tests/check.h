@@ -86,7 +86,7 @@ static inline char *read_file(const char *path, size_t *size) {
         abort();
     }
     *size = (size_t)ftell(in);
-    rewind(in);
+    assert_int_equal(fseek(in, 0, SEEK_SET), 0);
     char *contents = calloc(*size + 1, 1);
     assert_int_equal(fread(contents, 1, *size, in), *size);
     fclose(in);
@@ -95,7 +95,10 @@ static inline char *read_file(const char *path, size_t *size) {
 
 static inline const char *write_file(const char *path, const void *contents, size_t size) {
     FILE *out = fopen(path, "wb");
-    assert_non_null(out);
+    if (!out) {
+        fail_with("cannot write %s", path);
+        abort();
+    }
     assert_int_equal(fwrite(contents, 1, size, out), size);
     assert_int_equal(fclose(out), 0);
     return path;

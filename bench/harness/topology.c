@@ -28,7 +28,7 @@ static int by_rank(const void *a, const void *b) {
 /* The CPU's position within the enclosing object of that type, if there is one. */
 static int position_in(hwloc_topology_t hwloc, hwloc_obj_type_t type, hwloc_obj_t cpu) {
     hwloc_obj_t outer = hwloc_get_ancestor_obj_by_type(hwloc, type, cpu);
-    return outer ? (int)hwloc_get_obj_index_inside_cpuset(hwloc, outer->cpuset, cpu) : 0;
+    return outer ? hwloc_get_obj_index_inside_cpuset(hwloc, outer->cpuset, cpu) : 0;
 }
 
 /* Every core before any sibling, the fastest kind first; then one package at a time, or to

@@ -226,7 +226,8 @@ bool measure_rate(const instance *in, const key_source *source, uint64_t probe_b
     if (!record_memory(in, r)) {
         return false;
     }
-    bool too_low = r->fpr_model > 0 && r->fpr_model * (double)probe_budget < FEWEST_FALSE_POSITIVES;
+    bool too_low =
+        r->fpr_model > 0 && r->fpr_model * (double)probe_budget < (double)FEWEST_FALSE_POSITIVES;
     if (!count_rate(in, source, too_low ? larger(1, probe_budget / CHECK_SHARE) : probe_budget,
                     r)) {
         return false;

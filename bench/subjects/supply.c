@@ -4,9 +4,11 @@
 
 #include <string.h>
 
+// NOLINTBEGIN(readability-redundant-casting): gcc warns when two enums are compared
 static_assert((int)ACCESS_BATCH == BB_SUBJECT_BATCH && (int)ACCESS_SINGLE == BB_SUBJECT_SINGLE &&
                   (int)ACCESS_DEPENDENT == BB_SUBJECT_DEPENDENT,
               "a point's access goes into a request as it is");
+// NOLINTEND(readability-redundant-casting)
 
 enum { MOST_HASHED_AHEAD = 2048 };
 

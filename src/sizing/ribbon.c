@@ -19,7 +19,7 @@ static double rate(const bb_design *design, uint64_t keys) {
     if (design->size < bb_ribbon_size(design->k, BB_WINDOW_BLOCKS)) {
         return 1;
     }
-    const double rows = BB_BLOCK_ROWS * (double)bb_ribbon_blocks(design->k, design->size);
+    const double rows = (double)(BB_BLOCK_ROWS * bb_ribbon_blocks(design->k, design->size));
     /* However evenly the keys spread, each free row rules out only half of the probes. */
     const double more = keys ? excess((double)keys, rows) + exp2((double)keys - rows) : 0;
     double passes = 1;

@@ -115,7 +115,7 @@ static double rate(const bb_design *design, uint64_t keys) {
 
 /* A little under half the bits are best set. The search rounds down to a whole number of rounds. */
 static double likely_k(const bb_design *design, uint64_t keys) {
-    return 0.65 * 8 * (double)design->size / ((double)keys + 1) + SECTORS / 2.0;
+    return 0.65 * 8 * (double)design->size / ((double)keys + 1) + (double)SECTORS / 2;
 }
 
 static double keys_at_fill(const bb_design *design, double fill) {

@@ -133,9 +133,10 @@ static const char *check_lookups(fixture *f, const bb_filter *filter) {
             return "single lookup";
         }
         size_t row = (size_t)(row_of(f, i) - f->column.rows);
-        if (is_expected(f, i) && (f->positions[selected] != row || f->rows[selected++] != row)) {
+        if (is_expected(f, i) && (f->positions[selected] != row || f->rows[selected] != row)) {
             return "selected positions";
         }
+        selected += is_expected(f, i);
     }
     if (f->keys.type == BB_KEYS_U64 && !f->keys.selection && !f->keys.validity &&
         (bb_may_contain_u64_batch(filter, f->keys.items, n, f->bitmap) != present ||

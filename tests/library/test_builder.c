@@ -100,7 +100,7 @@ TEST(a_builder_goes_on_after_finishing) {
 
 TEST(thousands_of_ribbons_each_keep_their_promise) {
     static const double rates[] = {0.5, 0.3, 0.1, 0.0625, 0.01, 0.004, 0.001, 1e-6, 1e-9};
-    enum { PROBES = 2000 };
+    constexpr unsigned PROBES = 2000;
     uint64_t state = 0;
     double passed = 0, expected = 0;
     for (unsigned i = 0; i < 3000; i++) {
@@ -170,7 +170,8 @@ TEST(a_small_ribbon_of_a_given_size_has_about_its_planned_rate) {
 
 /* The estimate is what the promise rests on, so it must also see a ribbon that is bad. */
 TEST(a_crowded_ribbon_has_the_rate_that_is_estimated) {
-    enum { COUNT = 50000, PROBES = 2000000 };
+    constexpr unsigned COUNT = 50000;
+    constexpr unsigned PROBES = 2000000;
     shape_keys(0, 0, COUNT);
     for (unsigned k = 5; k <= 17; k += 3) {
         bb_filter *ribbon = build((bb_options){.size_bytes = COUNT * 1025 / 8000 * k + 32,

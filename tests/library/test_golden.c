@@ -87,7 +87,7 @@ TEST(released_ribbons_hold_their_keys) {
         for (uint64_t key = 0; key < KEYS; key++) {
             assert_true(bb_may_contain_u64(ribbon, key * 1000003 - 500000000));
         }
-        assert_true(bb_estimate(ribbon).keys == KEYS);
+        assert_true(bb_estimate(ribbon).keys == (double)KEYS);
         assert_in_range(count_range(ribbon, 0, 100000), i ? 0 : 700, i ? 3 : 900);
         bb_destroy(ribbon);
     }

@@ -93,6 +93,10 @@ TEST(a_stated_size_is_not_believed) {
 TEST(a_filter_sits_anywhere_in_a_file) {
     bb_filter *filter = insert_range(create((bb_options){.size_bytes = 640}), 0, 500), *again;
     int file = open("embedded.bin", O_RDWR | O_CREAT | O_TRUNC | O_APPEND, 0600);
+    if (file < 0) {
+        fail_with("cannot create %s", "embedded.bin");
+        return;
+    }
     assert_int_equal(write(file, "abc", 3), 3);
     assert_ok(bb_write_fd(filter, file));
     assert_int_equal(write(file, "z", 1), 1);

@@ -115,7 +115,7 @@ static bool build_for_count(build *b) {
 /* The system hands out memory that it does not have, and would later kill the build for using it.
  * So the lines are held to what fits: a hash of each, and its share of the filter. */
 static uint64_t most_lines_that_fit(bb_options options) {
-    enum { SAMPLE = 1000000 };
+    constexpr unsigned SAMPLE = 1000000;
     uint64_t memory = available_memory("").bytes;
     options.capacity = SAMPLE;
     bb_plan plan;
