@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 /* Of a series' forms, builds and k at one density: the fastest whose rate is about the lowest.
- * Those that were sized for a rate all have it. */
+ * Those that were sized for a rate all have it. A peer gets more slack, or its classic form, which
+ * is the most accurate and by far the slowest, would stand for all of it. */
 static const record *best_at_density(slice records) {
     double lowest = 1;
     for (size_t i = 0; i < records.count; i++) {
@@ -13,7 +14,8 @@ static const record *best_at_density(slice records) {
     const record *best = nullptr;
     for (size_t i = 0; i < records.count; i++) {
         const record *r = records.records[i];
-        bool accurate = rate_of(r) <= 1.1 * lowest;
+        double slack = r->at.kind == KIND_PEER && r->at.target_fpr == 0 ? 1.5 : 1.1;
+        bool accurate = rate_of(r) <= slack * lowest;
         best = accurate && (!best || r->ns_per_key.value < best->ns_per_key.value) ? r : best;
     }
     return best ? best : records.records[0];
