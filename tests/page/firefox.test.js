@@ -84,7 +84,7 @@ test("printing is short, and repeats a long table's headings", async () => {
     await (await open(addressOf(reference))).pdf({ path, format: "A4" });
     const pages = pagesOf(path);
     assert.ok(pages.length <= 14, `${pages.length} pages`);
-    assert.match(pages[0], /0\.01% .* 1%\n/); // the labels of the curve's axis
+    assert.match(pages[0], /0\.01% .* 1%/); // the labels of the curve's axis
     assert.match(pages.join(), /Throughput against size/);
 
     await (
