@@ -208,7 +208,8 @@ static void tell_alternative(GPtrArray *sentences, const advice *a, const candid
     } else {
         g_string_append_printf(words, ". It %s", as_time_change(a, c).text);
     }
-    if (!isnan(c->fill_ns / a->best->fill_ns)) {
+    /* Where the work is to add keys, the time above is that of the build already. */
+    if (a->need->workload.op == OP_LOOKUP && !isnan(c->fill_ns / a->best->fill_ns)) {
         g_string_append_printf(words, ", and its build takes %sx as long",
                                as_number(c->fill_ns / a->best->fill_ns).text);
     }

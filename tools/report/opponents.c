@@ -273,7 +273,7 @@ static bool has_fixed_rival(slice group) {
 table *fixed_sets_table(const study *s) {
     table *t = new_table("For sets that never change: %s", s->usual ? s->usual->name : "");
     t->note = KEY_TO_MARKS;
-    table_headings(t, "with", "subject", "rate", "bits a key", "ns a key", "time over ours",
+    table_headings(t, "with", "subject", "rate", "bits a key", "ns a key", "time over ribbon's",
                    "build, ns a key", nullptr);
     g_autoptr(GArray) groups =
         split_slice(s->usual ? s->usual->filters : (slice){0}, VARY(AXIS_SIZE) | VARY(AXIS_BITS));
