@@ -131,6 +131,20 @@ TEST(a_filter_for_fixed_sets_meets_ours_for_those) {
     results_free(&run);
 }
 
+TEST(a_rival_that_takes_inserts_is_met_though_only_a_ribbon_is_as_accurate) {
+    results run = empty_run();
+    add_ours(&run, "sectorized", 1);
+    record *fixed = add_ours(&run, "fixed", 1.5);
+    fixed->at.updates = UPDATES_STATIC;
+    set_rate(fixed, fixed->fpr_model = 5e-4);
+    record *cuckoo = add_record(&run, made_up("cuckoo12", KIND_RIVAL, SIZE, 12, 3));
+    set_rate(cuckoo, cuckoo->fpr_model = 2e-3);
+    g_autoptr(GArray) duels = list_duels(&run, KIND_RIVAL);
+    assert_int_equal(duels->len, 1);
+    assert_string_equal(g_array_index(duels, duel, 0).ours->at.layout, "sectorized");
+    results_free(&run);
+}
+
 TEST(layouts_and_threads_are_given_as_ratios) {
     results run = empty_run();
     add_ours(&run, "classic", 6);
@@ -237,6 +251,7 @@ int main(void) {
         cmocka_unit_test(at_a_rate_each_side_brings_its_fastest_that_is_about_as_small_as_classic),
         cmocka_unit_test(a_loss_in_an_unusual_setting_is_listed),
         cmocka_unit_test(a_filter_for_fixed_sets_meets_ours_for_those),
+        cmocka_unit_test(a_rival_that_takes_inserts_is_met_though_only_a_ribbon_is_as_accurate),
         cmocka_unit_test(layouts_and_threads_are_given_as_ratios),
         cmocka_unit_test(a_modelled_rate_is_marked),
         cmocka_unit_test(machines_are_compared_on_the_layouts_whatever_their_labels),

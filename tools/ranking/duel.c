@@ -85,38 +85,36 @@ static bool called_alike(const point *a, const point *b) {
            same_on_axes(a, b, VARY(AXIS_ACCESS) | VARY(AXIS_BATCH) | VARY(AXIS_BACKEND));
 }
 
-static double our_lowest_rate(slice cell, const point *way) {
-    double lowest = 1;
-    for (size_t i = 0; i < cell.count; i++) {
-        lowest = called_alike(&cell.records[i]->at, way) ? fmin(lowest, rate_of(cell.records[i]))
-                                                         : lowest;
-    }
-    return lowest;
+/* A filter for fixed sets meets only its like, and then no other layout takes part. */
+static bool is_entered(const record *r, const point *way, bool both_static) {
+    return called_alike(&r->at, way) && (r->at.updates == UPDATES_STATIC) == both_static;
 }
 
 /* We bring our fastest layout that is about as accurate as the reply to it. A rival or a plug-in
  * may be beyond them all, and then meets the fastest of those that come nearest. */
 static duel fight(const results *run, slice cell, const record *opponent, const point *way) {
-    double near_our_best = NEARLY_AS_ACCURATE * our_lowest_rate(cell, way);
     duel fair = {0}, nearest = {0};
     bool both_static = false;
     for (size_t i = 0; i < cell.count; i++) {
-        const point *p = &cell.records[i]->at;
-        both_static |= called_alike(p, way) && p->updates == UPDATES_STATIC &&
-                       opponent->at.updates == UPDATES_STATIC;
+        both_static |=
+            is_entered(cell.records[i], way, true) && opponent->at.updates == UPDATES_STATIC;
+    }
+    double our_lowest = 1;
+    for (size_t i = 0; i < cell.count; i++) {
+        const record *r = cell.records[i];
+        our_lowest = is_entered(r, way, both_static) ? fmin(our_lowest, rate_of(r)) : our_lowest;
     }
     for (size_t i = 0; i < cell.count; i++) {
         const record *ours = cell.records[i];
-        bool entered =
-            called_alike(&ours->at, way) && (ours->at.updates == UPDATES_STATIC) == both_static;
-        const record *theirs = entered ? best_reply(run, cell, opponent, ours) : nullptr;
+        const record *theirs =
+            is_entered(ours, way, both_static) ? best_reply(run, cell, opponent, ours) : nullptr;
         if (theirs && (ours->at.target_fpr > 0 ? is_better_at_a_rate(ours, fair.ours)
                                                : (both_static || about_as_accurate(ours, theirs)) &&
                                                      is_faster(ours, fair.ours))) {
             fair = (duel){.ours = ours, .theirs = theirs};
         }
-        if (theirs && theirs->at.kind != KIND_PEER && rate_of(ours) <= near_our_best &&
-            is_faster(ours, nearest.ours)) {
+        if (theirs && theirs->at.kind != KIND_PEER &&
+            rate_of(ours) <= NEARLY_AS_ACCURATE * our_lowest && is_faster(ours, nearest.ours)) {
             nearest = (duel){.ours = ours, .theirs = theirs};
         }
     }

@@ -26,11 +26,13 @@ static void add_duel(chart *c, const machine *m, const duel *d) {
                           .details = describe_duel(m->study.run, d)});
 }
 
-/* How far from the setting to plot: a rate of 1% if the run has that, or else the usual density. */
+/* How far from the setting to plot. Peers are met at a rate of 1% if the run has that. Rivals have
+ * fixed rates, so only the usual density has all of them. */
 static double distance_from_usual(const duel *d) {
     const point *p = &d->ours->at;
+    double for_a_rate = d->theirs->at.kind == KIND_PEER ? 0 : 1;
     return 100 * oddness(p, ~(DUEL_VARIES | VARY(AXIS_BITS))) +
-           (p->target_fpr > 0 ? fabs(log10(p->target_fpr / 0.01))
+           (p->target_fpr > 0 ? for_a_rate + fabs(log10(p->target_fpr / 0.01))
                               : 0.1 + oddness(p, VARY(AXIS_BITS)));
 }
 
