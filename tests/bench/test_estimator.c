@@ -186,7 +186,7 @@ TEST(a_layout_that_ties_on_each_machine_serves_all_and_like_meets_only_like) {
     g_autoptr(inquiry) q = ask(runs, LENGTH(runs), n);
     assert_says(&q->advice, "Use sectorized", true);
     assert_says(&q->advice, "One filter serves every machine", true);
-    assert_says(&q->advice, "Left out, for lack of measurements on every machine: window-inline",
+    assert_says(&q->advice, "Left out, for lack of measurements on some machine: window-inline",
                 true);
     results_free(&runs[0]);
     results_free(&runs[1]);

@@ -232,7 +232,7 @@ static void tell_doubts(GPtrArray *sentences, const advice *a) {
     if (a->best && a->evidence->untimed->len) {
         g_autofree char *names = join_words(a->evidence->untimed);
         say(sentences, "Left out, for lack of measurements%s: %s.",
-            is_fleet(a->evidence) ? " on every machine" : "", names);
+            is_fleet(a->evidence) ? " on some machine" : "", names);
     }
     for (guint i = 0; i < a->evidence->warnings->len; i++) {
         say(sentences, "%s", (const char *)a->evidence->warnings->pdata[i]);
