@@ -18,6 +18,6 @@ blocks sh | grep -v '^tools/check.sh' |
     sed -E 's/^(tools\/quickstart.sh|build\/blockbloom bench)/& --preset smoke/; s/--count [0-9]+M/--count 10k/' \
         >../commands.sh
 bash -e ../commands.sh >../output.txt
-has "Which layout when" ../output.txt
+has "The report is" ../output.txt
 has "2 of 4 may be present" ../output.txt
 same "$(git status --porcelain)" ""
