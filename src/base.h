@@ -21,7 +21,7 @@
 #define BB_UNROLL
 #define BB_FLATTEN
 #else
-#ifdef __clang__ /* given a count, clang 14 leaves some shorter loops as they are */
+#ifdef __clang__ /* given a count, clang leaves some shorter loops as they are */
 #define BB_UNROLL _Pragma("unroll")
 #else
 #define BB_UNROLL _Pragma("GCC unroll 16")

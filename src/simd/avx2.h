@@ -40,7 +40,7 @@ BB_INLINE bb_lanes join_lanes(const uint64_t *words) {
     return (bb_lanes){words[0], words[1], words[2], words[3]};
 }
 
-/* In a loop, clang 14 forgets that the upper halves do not count, and multiplies them too. */
+/* In a loop, clang forgets that the upper halves do not count, and multiplies them too. */
 BB_INLINE bb_lanes multiply_low_halves(__m256i a, __m256i b) {
 #ifdef __clang__
     __asm__("vpmuludq %2, %1, %0" : "=x"(a) : "x"(a), "x"(b));
