@@ -34,7 +34,7 @@ static const option_spec options[] = {
     {"from", "FILE.json...",
      "answer from a bench run instead of measuring here; repeat it for a fleet"},
     {"exhaustive", nullptr, "measure every candidate, not a shortlist"},
-    {"code", nullptr, "print a whole C program that makes and uses the winner"},
+    {"code", nullptr, "end the answer with a whole C program that makes and uses the winner"},
     {"json", nullptr, "print JSON"},
     {0}};
 
