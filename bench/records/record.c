@@ -217,7 +217,10 @@ const char *point_name(const point *p) {
             g_string_append_printf(name, "/%s:%s", f->label ? f->label : f->name, field_text(f, p));
         }
     }
-    return g_intern_string(name->str);
+    /* Not g_intern_string, which leaks its table each time that it outgrows 2048 more strings. */
+    static GStringChunk *names;
+    names = names ? names : g_string_chunk_new(1 << 16);
+    return g_string_chunk_insert_const(names, name->str);
 }
 
 bool breaks_promise(const record *r) {
