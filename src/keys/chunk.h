@@ -4,9 +4,12 @@
 
 #include "column.h"
 
-/* As many keys as leave a batch within 16 KiB of stack. A debug build's frames are larger. */
+/* As many keys as leave a batch within 16 KiB of stack. The other frames are a little larger
+ * with clang, and much larger in a debug build. */
 #ifdef BB_DEBUG_BUILD
 enum { BB_CHUNK = 512 };
+#elif defined(__clang__)
+enum { BB_CHUNK = 960 };
 #else
 enum { BB_CHUNK = 1024 };
 #endif
