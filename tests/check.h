@@ -81,11 +81,12 @@ static inline uint64_t count_range(const bb_filter *filter, uint64_t first, uint
 /* The contents, with a NUL after them. The caller frees them. */
 static inline char *read_file(const char *path, size_t *size) {
     FILE *in = fopen(path, "rb");
-    if (!in || fseek(in, 0, SEEK_END) != 0) {
+    const long length = in && fseek(in, 0, SEEK_END) == 0 ? ftell(in) : -1;
+    if (length < 0) {
         fail_with("cannot read %s", path);
         abort();
     }
-    *size = (size_t)ftell(in);
+    *size = (size_t)length;
     assert_int_equal(fseek(in, 0, SEEK_SET), 0);
     char *contents = calloc(*size + 1, 1);
     assert_int_equal(fread(contents, 1, *size, in), *size);

@@ -29,6 +29,7 @@ struct ArrowSchema;
 struct ArrowArray;
 
 /* A borrowed column of keys of any type. Make one with the functions below. */
+// NOLINTNEXTLINE(*.Padding): the order is part of the binary interface
 typedef struct bb_keys {
     bb_key_type type;
     size_t count;
