@@ -22,16 +22,17 @@
 static const sweep_block smoke[] = {
     {.values = {SIZES = "L1,L2", BITS = "8,12", OPS = "lookup,insert", THREADS = "auto"}}, END};
 
-/* Beyond the caches, filling the filters for one more rate can take a quarter of a minute. */
-static const sweep_block quick[] = {
-    {.values = {SIZES = CACHES}, .rates = TO_A_MILLIONTH},
-    {.values = {SIZES = "L1,L2", OPS = "insert"}, .rates = TO_A_MILLIONTH},
-    {.values = {SIZES = "L3", OPS = "insert"}, .rates = "1e-6"},
-    {.values = {SIZES = "DRAM"}, .rates = "1e-6"},
-    {.values = {SIZES = TIERS, WRITES_TOO, THREADS = "auto"}},
-    {.values = {SIZES = TIERS, ACCESS = "single"}},
-    {.values = {SIZES = CACHES, LAYOUTS = "fuse8,fuse16,cuckoo12"}},
-    END};
+/* Beyond the caches, filling the filters for one more rate can take most of a minute, and so can
+ * shared inserts beyond L2. So every size is timed at one density, and the estimator carries what
+ * a size costs over to the other rates. */
+static const sweep_block quick[] = {{.values = {SIZES = "L2", WRITES_TOO}, .rates = TO_A_MILLIONTH},
+                                    {.values = {SIZES = "L3"}, .rates = "10%,0.1%,1e-6"},
+                                    {.values = {SIZES = TIERS, THREADS = "auto"}},
+                                    {.values = {SIZES = TIERS, OPS = "insert"}},
+                                    {.values = {SIZES = "L1,L2", OPS = "insert", THREADS = "auto"}},
+                                    {.values = {SIZES = TIERS, ACCESS = "single"}},
+                                    {.values = {SIZES = CACHES, LAYOUTS = "fuse8,fuse16,cuckoo12"}},
+                                    END};
 
 static const sweep_block workloads[] = {
     {.values = {SIZES = CACHES, WRITES_TOO}, .rates = EVERY_DECADE},
@@ -140,12 +141,12 @@ static const sweep_block more_shapes[] = {
     END};
 
 static const preset presets[] = {
-    {"smoke", {3, 0.001, 0, 1 << 18, 0}, 256 * MIB, {smoke}},
-    {"quick", {9, 0.005, 0, 1 << 25, 1}, 256 * MIB, {quick}},
-    {"full", {9, 0.010, 0, 1 << 26, 1}, 1024 * MIB, {workloads, peers, rivals, shapes}},
-    {"peers", {9, 0.005, 0, 1 << 25, 2}, 1024 * MIB, {peers}},
-    {"rivals", {9, 0.010, 0, 1 << 26, 2}, 256 * MIB, {rivals}},
-    {"shapes", {3, 0.001, 0, 1 << 23, 0}, 256 * MIB, {shapes, more_shapes}},
+    {"smoke", {3, 0.001, 0, 1 << 18, 0}, 256 * MIB, 1 << 24, {smoke}},
+    {"quick", {9, 0.005, 0, 1 << 25, 1}, 256 * MIB, 1 << 20, {quick}},
+    {"full", {9, 0.010, 0, 1 << 26, 1}, 1024 * MIB, 1 << 24, {workloads, peers, rivals, shapes}},
+    {"peers", {9, 0.005, 0, 1 << 25, 2}, 1024 * MIB, 1 << 24, {peers}},
+    {"rivals", {9, 0.010, 0, 1 << 26, 2}, 256 * MIB, 1 << 24, {rivals}},
+    {"shapes", {3, 0.001, 0, 1 << 23, 0}, 256 * MIB, 1 << 24, {shapes, more_shapes}},
 };
 
 const preset *find_preset(const char *name) {

@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     effort effort;
     uint64_t largest_size;
+    uint64_t most_keys_rebuilt;  /* for subjects whose every timed insert is a whole build */
     const sweep_block *parts[4]; /* each ends with a block that has no sizes */
 } preset;
 

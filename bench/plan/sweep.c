@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_POINTS = 100000, MOST_KEYS_REBUILT = 1 << 24, MOST_KEYS_HELD = 100000000 };
+enum { MOST_POINTS = 100000, MOST_KEYS_HELD = 100000000 };
 
 typedef struct {
     const session *session;
@@ -52,7 +52,7 @@ static void omit(planner *pl, bool aloud, const char *format, ...) {
 /* A preset's largest sizes are meant for Bloom filters, which fill quickly. Others go without the
  * points there that would take minutes and add little, unless the user gave the size. */
 static const char *too_dear(const planner *pl, const subject *s, const point *p) {
-    if (pl->chosen->values[AXIS_SIZE] || point_members(p) <= MOST_KEYS_REBUILT) {
+    if (pl->chosen->values[AXIS_SIZE] || point_members(p) <= pl->base->most_keys_rebuilt) {
         return nullptr;
     }
     if (p->updates == UPDATES_STATIC && point_members(p) > MOST_KEYS_HELD &&
