@@ -7,8 +7,14 @@ static bb_status refuse_mark(bb_filter *, uint64_t) {
 }
 
 /* Up to here, a loop over single keys beats the pipeline. That must fill and drain once a round,
- * and runs all of a last group for a single key. In a far filter its prefetches soon pay. */
+ * and runs all of a last group for a single key. In a far filter its prefetches soon pay, and
+ * beyond any cache they pay from the first group, unless a key's block may take two of them. */
 static uint8_t most_few(const bb_filter *filter, bb_op op) {
+    constexpr uint64_t beyond_any_cache = UINT64_C(64) << 20;
+    if (filter->size >= beyond_any_cache && filter->layout != BB_LAYOUT_CLASSIC &&
+        !bb_blocks_overlap(filter->spec)) {
+        return filter->one_pass ? BB_GROUP - 1 : 2 * BB_GROUP - 1;
+    }
     if (!filter->one_pass) {
         return !filter->far ? BB_MOST_FEW : filter->layout == BB_LAYOUT_CLASSIC ? 31 : 23;
     }

@@ -40,8 +40,45 @@ TEST(bits_spread_over_more_than_32_bits_of_address) {
     }
 }
 
+/* A filter of this size sends shorter batches through the pipeline than any other does. */
+static void check_short_batches(bb_filter *filter) {
+    enum { LONGEST = 24 };
+    for (size_t count = 1; count <= LONGEST; count++) {
+        uint64_t keys[2 * LONGEST];
+        for (size_t i = 0; i < LENGTH(keys); i++) {
+            keys[i] = 1000 * count + i;
+        }
+        assert_ok(bb_insert_u64_batch(filter, keys, count));
+        for (size_t i = 0; i < LENGTH(keys); i++) {
+            assert_int_equal(bb_may_contain_u64(filter, keys[i]), i < count);
+        }
+        const size_t held = count - count / 2;
+        uint32_t present = 0, added = 0;
+        assert_int_equal(
+            bb_may_contain_u64_batch(filter, keys + count / 2, count, (uint8_t *)&present), held);
+        assert_int_equal(present, (1U << held) - 1);
+        assert_ok(bb_insert_new_batch(filter, bb_keys_u64(keys + count / 2, count),
+                                      (uint8_t *)&added, nullptr));
+        assert_int_equal(added, ((1U << count) - 1) ^ present);
+    }
+}
+
+TEST(short_batches_agree_with_single_calls_beyond_the_caches) {
+    for (unsigned backend = 0; bb_backend_name(backend); backend++) {
+        EACH_LAYOUT(layout) {
+            bb_filter *filter = create((bb_options){.size_bytes = 64 << 20,
+                                                    .layout = layout,
+                                                    .small_pages = true,
+                                                    .backend = bb_backend_name(backend)});
+            check_short_batches(filter);
+            bb_destroy(filter);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bits_spread_over_more_than_32_bits_of_address)};
+        cmocka_unit_test(bits_spread_over_more_than_32_bits_of_address),
+        cmocka_unit_test(short_batches_agree_with_single_calls_beyond_the_caches)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
