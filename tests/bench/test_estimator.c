@@ -85,6 +85,30 @@ TEST(time_is_level_within_a_cache_and_then_follows_the_misses) {
     }
 }
 
+TEST(a_stable_time_at_the_same_density_beats_a_nearer_one_that_is_neither) {
+    const point kernel = made_up("multiline", KIND_LAYOUT, SIZE, 16, 1).at;
+    for (int unstable = 0; unstable < 2; unstable++) {
+        g_autoptr(timings) t = timings_new((uint64_t[]){32 * KIB, MIB, 32 * MIB});
+        timings_add(t, &kernel, 170 * KIB, 16, measured_timing((interval){2, 2, 2}, ""));
+        timings_add(t, &kernel, 195 * KIB, unstable ? 16 : 8,
+                    measured_timing((interval){4, 4, 4}, unstable ? "busy" : ""));
+        timing time;
+        assert_true(estimate_time(t, &kernel, 200 * KIB, 16, &time));
+        assert_near(time.ns.value, 2, 1e-9);
+    }
+}
+
+TEST(an_estimate_from_an_unstable_time_reaches_down_to_its_low_end) {
+    g_autoptr(timings) t = timings_new((uint64_t[]){32 * KIB, MIB, 32 * MIB});
+    const point kernel = made_up("blocked", KIND_LAYOUT, SIZE, 12, 1).at;
+    timings_add(t, &kernel, 128 * KIB, 12, measured_timing((interval){4, 2, 5}, "busy"));
+    timing time;
+    assert_true(estimate_time(t, &kernel, 150 * KIB, 12, &time));
+    assert_true(is_rough(time) && time.least <= 2 && time.ns.value == 4);
+    assert_true(estimate_time(t, &kernel, 128 * KIB, 12, &time));
+    assert_false(is_rough(time));
+}
+
 TEST(lines_are_counted_through_the_public_calls) {
     assert_near(lines_touched(BB_LAYOUT_SECTORIZED, 16), 1, 0.05);
     assert_near(lines_touched(BB_LAYOUT_CLASSIC, 12), 12, 0.1);
@@ -278,6 +302,8 @@ int main(void) {
             what_size_costs_is_shared_by_a_layouts_ks_and_by_layouts_that_touch_as_many_lines),
         cmocka_unit_test(a_k_that_was_timed_once_learns_of_a_step_that_only_a_stranger_met),
         cmocka_unit_test(time_is_level_within_a_cache_and_then_follows_the_misses),
+        cmocka_unit_test(a_stable_time_at_the_same_density_beats_a_nearer_one_that_is_neither),
+        cmocka_unit_test(an_estimate_from_an_unstable_time_reaches_down_to_its_low_end),
         cmocka_unit_test(lines_are_counted_through_the_public_calls),
         cmocka_unit_test(a_plugin_is_read_between_its_densities_and_never_beyond_them),
         cmocka_unit_test(a_rival_is_named_with_its_rate_and_never_recommended),

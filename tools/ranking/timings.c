@@ -105,15 +105,17 @@ static interval share_of_rise(const uint64_t *caches, double below, double bytes
                       fmax(share, 1 - pow(below / bytes, 6))};
 }
 
+/* A slightly further size is a better witness than another density, or an unstable time. */
+static double misfit(const sample *s, double bytes, double bits) {
+    return distance(s->bytes, bytes) + distance(s->bits_per_key, bits) / 2 +
+           (*s->time.unstable ? log(1.4) : 0);
+}
+
 static bracket find_bracket(const timings *t, const curve *c, double bytes, double bits) {
     const sample *sides[2] = {nullptr, nullptr};
     for (guint i = 0; i < c->samples->len; i++) {
         const sample *s = &g_array_index(c->samples, sample, i), **kept = &sides[s->bytes > bytes];
-        if (!*kept || fabs(s->bytes - bytes) < fabs((*kept)->bytes - bytes) ||
-            (s->bytes == (*kept)->bytes &&
-             fabs(s->bits_per_key - bits) < fabs((*kept)->bits_per_key - bits))) {
-            *kept = s;
-        }
+        *kept = !*kept || misfit(s, bytes, bits) < misfit(*kept, bytes, bits) ? s : *kept;
     }
     const sample *below = sides[0], *above = sides[1], *only = below ? below : above;
     g_assert(only); /* a curve starts with a sample */
@@ -232,16 +234,16 @@ bool estimate_time(const timings *t, const point *kernel, double bytes, double b
             more = k >= kernel->k && (!more || k < more->kernel.k) ? c : more;
         }
     }
-    if (!fewer || !more || !time_of_curve(t, more, bytes, bits_per_key, time)) {
+    timing other;
+    if (!fewer || !more || !time_of_curve(t, more, bytes, bits_per_key, time) ||
+        (fewer != more && !time_of_curve(t, fewer, bytes, bits_per_key, &other))) {
         return false;
     }
-    timing other = *time;
-    if (fewer != more && !time_of_curve(t, fewer, bytes, bits_per_key, &other)) {
-        return false;
-    }
-    double least = fmin(time->least, other.least);
+    other = fewer == more ? *time : other;
+    time->least = other.least = fmin(time->least, other.least);
     *time = other.ns.value > time->ns.value ? other : *time;
-    time->least = least;
+    /* A disturbance only slows, so a range that rests on an unstable time takes in its low end. */
+    time->least *= *time->unstable && time->below != bytes ? time->ns.low / time->ns.value : 1;
     if (is_rough(*time)) { /* its ends were timed apart, and may each be a tenth out */
         time->least /= 1.1;
         time->most *= 1.1;
