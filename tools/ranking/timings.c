@@ -234,12 +234,13 @@ bool estimate_time(const timings *t, const point *kernel, double bytes, double b
             more = k >= kernel->k && (!more || k < more->kernel.k) ? c : more;
         }
     }
-    timing other;
-    if (!fewer || !more || !time_of_curve(t, more, bytes, bits_per_key, time) ||
-        (fewer != more && !time_of_curve(t, fewer, bytes, bits_per_key, &other))) {
+    if (!fewer || !more || !time_of_curve(t, more, bytes, bits_per_key, time)) {
         return false;
     }
-    other = fewer == more ? *time : other;
+    timing other = *time;
+    if (fewer != more && !time_of_curve(t, fewer, bytes, bits_per_key, &other)) {
+        return false;
+    }
     time->least = other.least = fmin(time->least, other.least);
     *time = other.ns.value > time->ns.value ? other : *time;
     /* A disturbance only slows, so a range that rests on an unstable time takes in its low end. */
